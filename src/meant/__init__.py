@@ -1,0 +1,24 @@
+"""Intents and slots from speech transcripts. Importing this package loads no torch."""
+
+from meant.config import Config
+from meant.data.examples import Dataset, Example
+from meant.data.formats import read_examples
+from meant.errors import MeantError
+from meant.evaluation.evaluate import evaluate
+from meant.runtime.parser import Parser, load
+from meant.runtime.result import Result, Slot
+from meant.training import train
+
+__all__ = [
+    "Config",
+    "Dataset",
+    "Example",
+    "MeantError",
+    "Parser",
+    "Result",
+    "Slot",
+    "evaluate",
+    "load",
+    "read_examples",
+    "train",
+]

@@ -1,0 +1,113 @@
+"""How a model is built and trained. A preset is a value of the one `Config`."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from meant.errors import MeantError, describe
+
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+BILSTM = "bilstm"
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "c2a": {
+        "pooling": "cls",
+        "profile": "attention",
+        "cross_attention": True,
+        "contrastive_attention": True,
+        "pretrain_epochs": 2,
+        "mishear": 0.0,
+        "label_smoothing": 0.0,
+        "encoder_rate": 1e-4,
+        "head_rate": 1e-3,
+        "beta2": 0.98,
+        "keep": "loss",
+        "patience": 3,
+    },
+    "jpis": {
+        "encoder": BILSTM,
+        "pooling": "slot-to-intent",
+        "profile": "attention",
+        "dropout": 0.4,
+        "mishear": 0.0,
+        "label_smoothing": 0.0,
+        "encoder_rate": 4e-5,
+        "head_rate": 4e-3,
+        "gold_intent": 0.9,
+        "keep": "overall",
+    },
+}
+
+
+class Config(BaseModel):
+    """`Config(preset="jpis", epochs=50)` is that preset with one change.
+
+    Only `preset`, `encoder` and `seed` are stable. The other keys are experimental and may change.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    preset: str = "default"
+    encoder: str | None = Field(default=None, min_length=1)
+    """A Hugging Face name, a folder or `bilstm`. By default it is chosen by the data's language."""
+    seed: int = Field(default=0, ge=0, lt=2**32)
+
+    # The network
+    pooling: Literal["mean", "cls", "attention", "slot-to-intent"] = "mean"
+    profile: Literal["prior", "attention", "none"] = "prior"
+    leave_out: tuple[str, ...] = ()
+    """Profile fields that the model does not see."""
+    cross_attention: bool = False
+    partner: Literal["manual", "hypotheses"] = "manual"
+    """What cross attention pairs a transcript with in training."""
+    contrastive_attention: bool = False
+    pool_size: int = Field(default=1000, ge=1, le=100_000)
+    pool_repeats: int = Field(default=6, ge=1, le=64)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
+    encoder_dropout: bool = False
+    freeze_embeddings: bool = True
+
+    # Pre-training, on pairs of typed text and transcript
+    pretrain_epochs: int = Field(default=0, ge=0)
+    pretrain_steps: int | None = Field(default=None, ge=0)
+    """Where given, it overrules `pretrain_epochs`."""
+    pretrain_batch_size: int = Field(default=32, ge=2)
+    contrastive_weight: float = Field(default=0.5, ge=0, le=1)
+    contrastive_temperature: float = Field(default=0.2, gt=0)
+    mask_share: float = Field(default=0.15, gt=0, le=1)
+
+    # Fine-tuning
+    epochs: int | None = Field(default=None, ge=1)
+    """By default it follows from the size of the data."""
+    batch_size: int = Field(default=32, ge=1)
+    encoder_rate: float = Field(default=2e-4, gt=0)
+    """For a pretrained encoder. The BiLSTM learns at `head_rate`."""
+    head_rate: float = Field(default=5e-3, gt=0)
+    beta2: float = Field(default=0.999, gt=0, lt=1)
+    warmup: float = Field(default=0.1, ge=0)
+    """Below 1, a share of all steps; else a number of steps."""
+    decay: bool = True
+    intent_weight: float = Field(default=0.5, gt=0, lt=1)
+    label_smoothing: float = Field(default=0.1, ge=0, lt=1)
+    gold_intent: float = Field(default=1.0, ge=0, le=1)
+    """How often the slot decoder is trained with the right intent rather than the predicted one."""
+    mishear: float = Field(default=0.12, ge=0, le=0.5)
+    """The share of words of typed text that training garbles."""
+    keep: Literal["last", "loss", "overall"] = "last"
+    """Which epoch is kept, where there is dev data: the last, or the best by this measure."""
+    patience: int | None = Field(default=None, ge=1)
+
+    def __init__(self, /, **settings: Any) -> None:
+        preset = settings.get("preset", "default")
+        if not isinstance(preset, str) or preset not in PRESETS:
+            raise MeantError(f"unknown preset {preset!r}; the presets are {', '.join(PRESETS)}")
+        try:
+            super().__init__(**{**PRESETS[preset], **settings})
+        except ValidationError as error:
+            raise MeantError(describe(error, Config.model_fields)) from None
+
+    def replace(self, **changes: Any) -> "Config":
+        """A copy with some settings changed."""
+        return Config(**{**self.model_dump(), **changes})

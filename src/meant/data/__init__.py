@@ -1,0 +1,1 @@
+"""Examples, and the words, tags and profiles derived from them."""

@@ -1,0 +1,109 @@
+"""Labelled sentences. Spans on the typed text are the truth; everything else is derived from them."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import field
+from typing import Any, NamedTuple, overload
+
+from pydantic import ConfigDict, JsonValue, ValidationError, model_validator
+from pydantic.dataclasses import dataclass
+
+from meant.data.fields import CheckedProfile, Label, Offset, Text
+from meant.data.hypotheses import NBest
+from meant.errors import MeantError, describe
+
+logger = logging.getLogger(__name__)
+
+
+class SlotLabel(NamedTuple):
+    """What the tagger tells apart: a city that is a destination is not a city that is an origin."""
+
+    name: str
+    role: str | None = None
+    group: str | None = None
+
+
+@dataclass(frozen=True, slots=True, config=ConfigDict(extra="forbid", coerce_numbers_to_str=True))
+class Span:
+    """A slot marked in an example's text, in code points, with `end` exclusive."""
+
+    name: Label
+    start: Offset
+    end: Offset
+    value: JsonValue = None
+    role: Label | None = None
+    group: Label | None = None
+
+    @property
+    def label(self) -> SlotLabel:
+        return SlotLabel(self.name, self.role, self.group)
+
+
+@dataclass(frozen=True, slots=True, config=ConfigDict(extra="forbid"))
+class Example:
+    """One sentence with its labels. An `intent` of `None` marks it as out of scope."""
+
+    text: Text
+    intent: Label | None
+    slots: tuple[Span, ...] = ()
+    heard: tuple[NBest, ...] = ()
+    profile: CheckedProfile = field(default_factory=dict)
+    file: str | None = field(default=None, compare=False)
+    line: int | None = field(default=None, compare=False)
+
+    @property
+    def place(self) -> str:
+        """Where a message should send the reader."""
+        return f"{self.file}:{self.line}" if self.file else f"example {self.text[:60]!r}"
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _raise_meant_error(cls, values: Any, build: Any) -> Any:
+        try:
+            return build(values)
+        except ValidationError as error:
+            raise MeantError(describe(error)) from None
+
+    def __post_init__(self) -> None:
+        if not self.text.strip():
+            raise ValueError("text: is blank")
+        kept: list[Span] = []
+        for span in self.slots:
+            if not span.start < span.end <= len(self.text):
+                raise ValueError(
+                    f"slot {span.name!r} runs from {span.start} to {span.end}, but needs "
+                    f"start < end <= {len(self.text)}, the text's length in code points"
+                )
+            if first := next((k for k in kept if k.start < span.end and span.start < k.end), None):
+                logger.warning(f"{self.place}: slot {span.name!r} overlaps {first.name!r} and is left out")
+            else:
+                kept.append(span)
+        object.__setattr__(self, "slots", tuple(sorted(kept, key=lambda span: span.start)))
+
+
+class Dataset(Sequence[Example]):
+    """A sequence of examples. Slicing and `+` give a `Dataset` again."""
+
+    def __init__(self, examples: Iterable[Example] = ()) -> None:
+        self._examples = tuple(examples)
+        if not all(isinstance(example, Example) for example in self._examples):
+            raise MeantError("expected Example objects; read a file with meant.read_examples(path)")
+
+    @overload
+    def __getitem__(self, index: int) -> Example: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Dataset": ...
+    def __getitem__(self, index: int | slice) -> "Example | Dataset":
+        return Dataset(self._examples[index]) if isinstance(index, slice) else self._examples[index]
+
+    def __len__(self) -> int:
+        return len(self._examples)
+
+    def __add__(self, other: Iterable[Example]) -> "Dataset":
+        return Dataset((*self, *other))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and self._examples == other._examples
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {len(self):,} examples>"

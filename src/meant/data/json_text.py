@@ -1,0 +1,39 @@
+"""JSON as people write it, with errors that say what is wrong."""
+
+import json
+from typing import Any
+
+from meant.errors import MeantError, excerpt
+
+MAX_LINE_BYTES = 1_000_000
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise MeantError(f"the key {excerpt(key)} stands twice in one object")
+        found[key] = value
+    return found
+
+
+def parse_object(text: str) -> dict[str, Any]:
+    """One JSON object."""
+    try:
+        value = json.loads(text, object_pairs_hook=_unique_keys)
+    except json.JSONDecodeError as error:
+        raise MeantError(f"not valid JSON at column {error.colno}: {error.msg}") from None
+    except RecursionError:
+        raise MeantError("the JSON is nested too deeply") from None
+    except ValueError:
+        raise MeantError("a number in the JSON has too many digits") from None
+    if not isinstance(value, dict):
+        raise MeantError(f"expected one JSON object, not {excerpt(value)}")
+    return value
+
+
+def fold_keys(value: Any) -> Any:
+    """An object with its keys in lower case, so that `Text` is `text`. Anything else is returned as it is."""
+    if not isinstance(value, dict):
+        return value
+    return _unique_keys([(key.strip().lower(), item) for key, item in value.items()])

@@ -1,0 +1,52 @@
+"""BIO tags: 0 is O, and slot number k has B at 2k + 1 and I at 2k + 2."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meant.data.words import Word
+
+
+class Run(NamedTuple):
+    """A slot as a run of words, with `stop` exclusive."""
+
+    slot: int
+    start: int
+    stop: int
+
+
+def covered_words(words: Sequence[Word], start: int, end: int) -> range:
+    """The positions of the words that a span of characters touches."""
+    touched = [i for i, word in enumerate(words) if word.start < end and start < word.end]
+    return range(touched[0], touched[-1] + 1) if touched else range(0)
+
+
+def to_tags(runs: Iterable[Run], length: int) -> list[int]:
+    tags = [0] * length
+    for slot, start, stop in runs:
+        tags[start:stop] = [2 * slot + 1] + [2 * slot + 2] * (stop - start - 1)
+    return tags
+
+
+def to_runs(tags: Sequence[int]) -> list[Run]:
+    """The inverse of `to_tags`. An I that continues nothing starts a slot."""
+    runs: list[Run] = []
+    for position, tag in enumerate(tags):
+        if tag == 0:
+            continue
+        slot, inside = divmod(tag - 1, 2)
+        if inside and runs and (runs[-1].slot, runs[-1].stop) == (slot, position):
+            runs[-1] = runs[-1]._replace(stop=position + 1)
+        else:
+            runs.append(Run(slot, position, position + 1))
+    return runs
+
+
+def legal_moves(slot_count: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which tags may come first, and which may follow which: an I only continues its own slot."""
+    tags = np.arange(2 * slot_count + 1)
+    first = (tags == 0) | (tags % 2 == 1)
+    slots = (tags + 1) // 2
+    return first, first[None, :] | (slots[:, None] == slots[None, :])

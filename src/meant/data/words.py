@@ -1,0 +1,54 @@
+"""Words with offsets, in any script.
+
+Punctuation, emoji and letter case are left out, because recognisers add or omit them at will.
+"""
+
+import unicodedata
+from typing import NamedTuple
+
+import regex
+
+# Scripts written without spaces. Each character is a word, so that a slot may start anywhere.
+_UNSPACED = (
+    r"[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+    r"&&[\p{L}\p{Nl}]--[\u02bc]]"
+)
+_LETTER = rf"[\p{{L}}--{_UNSPACED}--[\u02bc]]"
+# Joiners and soft hyphens stand inside words, as in Persian and in text copied from a page.
+_LETTERS = rf"{_LETTER}(?:[\u00ad\u200c\u200d]?[{_LETTER}\p{{M}}])*"
+_WORD = regex.compile(
+    rf"""
+      {_UNSPACED}[\p{{M}}\uff9e\uff9f]*
+    | (?P<initials>(?:{_LETTER}\.\x20?){{1,9}}{_LETTER}\.|(?:{_LETTER}\.){{1,9}}{_LETTER}(?!{_LETTER}))
+    | {_LETTERS}  # An apostrophe parts words, so that a slot may be the mom of mom's.
+    | (?:(?<![{_LETTER}\p{{M}}\p{{N}}.-])[-−]?\.?)?\p{{N}}+(?:[.,:]\p{{N}}+)*  # -5, 3.5, 9:30
+    | [\p{{Sc}}%％&@\#+=*°×÷]  # symbols that are read aloud
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_PLAIN = str.maketrans({"−": "-", "\u00ad": None, " ": None})
+
+
+class Word(NamedTuple):
+    """A word in the form that the model reads, and its place in the caller's text, in code points."""
+
+    form: str
+    start: int
+    end: int
+
+
+def split_words(text: str) -> list[Word]:
+    """The words of `text`. There are none in text that is blank or only punctuation."""
+    words = []
+    for match in _WORD.finditer(text):
+        form = unicodedata.normalize("NFKC", match[0]).lower().translate(_PLAIN)
+        if match["initials"]:  # "p. m." and "B.B.C." are "pm" and "bbc"
+            form = form.replace(".", "")
+        if form:
+            words.append(Word(form, *match.span()))
+    return words
+
+
+def word_forms(text: str) -> tuple[str, ...]:
+    """The words of `text` without their offsets."""
+    return tuple(word.form for word in split_words(text))

@@ -1,0 +1,45 @@
+"""The one exception that meant raises, and the wording of validation errors."""
+
+from collections.abc import Iterable, Sequence
+
+from pydantic import ValidationError
+
+
+class MeantError(Exception):
+    """Bad input or usage. The message names the value, the cause and, where there is one, the fix."""
+
+
+def raise_problems(problems: Sequence[str]) -> None:
+    """Raise one error that lists every problem, so that a file can be mended in one pass."""
+    if len(problems) == 1:
+        raise MeantError(problems[0])
+    if problems:
+        raise MeantError("\n".join([f"{len(problems)} problems:", *problems]))
+
+
+def describe(error: ValidationError, known_keys: Iterable[str] = ()) -> str:
+    """A pydantic error on one line, such as `slots[0].end: input should be a valid integer, not '4'`."""
+    causes = []
+    for item in error.errors(include_url=False):
+        path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in item["loc"])
+        if item["type"] == "missing":
+            cause = "this key is missing"
+        elif item["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+            choices = ", ".join(known_keys) if len(item["loc"]) == 1 else ""
+            cause = f"unknown key; the keys are {choices}" if choices else "unknown key"
+        elif item["type"] == "value_error":
+            cause = item["msg"].removeprefix("Value error, ")
+        elif item["type"] in ("dataclass_type", "model_type", "dict_type"):
+            cause = f"should be a JSON object, not {excerpt(item['input'])}"
+        elif item["type"] == "tuple_type":
+            cause = f"should be a list, not {excerpt(item['input'])}"
+        else:
+            cause = f"{item['msg'][0].lower()}{item['msg'][1:]}, not {excerpt(item['input'])}"
+        causes.append(f"{path.lstrip('.')}: {cause}" if path else cause)
+    return "; ".join(causes)
+
+
+def excerpt(value: object) -> str:
+    """A value as it may be quoted in a message."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

@@ -1,0 +1,1 @@
+"""The network in PyTorch, one module for each block of the papers."""

@@ -1,0 +1,61 @@
+"""Encoders, from token ids to a vector for each token."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from transformers import PreTrainedModel
+
+from meant.network.attention import SelfAttention
+
+
+class RecurrentEncoder(nn.Module):
+    """JPIS, equation 1: a BiLSTM and self-attention, side by side."""
+
+    size = 256
+    cls_position = 0
+
+    def __init__(self, vocabulary_size: int, dropout: float) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(vocabulary_size, 64)
+        self.lstm = nn.LSTM(64, 64, batch_first=True, bidirectional=True)
+        self.attention = SelfAttention(64, key_size=256, value_size=128)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
+        embedded = self.dropout(self.embedding(ids))
+        if mask is None:
+            recurrent = self.lstm(embedded)[0]
+        else:
+            packed = pack_padded_sequence(embedded, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
+            recurrent = pad_packed_sequence(self.lstm(packed)[0], batch_first=True, total_length=ids.shape[1])[0]
+        return torch.cat([recurrent, self.attention(embedded, mask)], -1)
+
+
+class PretrainedEncoder(nn.Module):
+    """Any Hugging Face encoder. `cls_position` is 0, or -1 where the summary token comes last, as in XLNet."""
+
+    def __init__(self, model: PreTrainedModel, cls_position: int = 0) -> None:
+        super().__init__()
+        self.model = model
+        self.size: int = model.config.hidden_size
+        self.cls_position = cls_position
+
+    def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
+        states: Tensor = self.model(input_ids=ids, attention_mask=None if mask is None else mask.long())[0]
+        return states
+
+
+Encoder = RecurrentEncoder | PretrainedEncoder
+
+
+def summary_state(encoder: Encoder, states: Tensor, mask: Tensor | None) -> Tensor:
+    """C²A-SLU, equations 1 and 2: the last layer's state of [CLS]."""
+    if mask is None or encoder.cls_position == 0:
+        return states[:, encoder.cls_position]
+    return states[torch.arange(len(states)), mask.sum(1) - 1]
+
+
+def mean_state(states: Tensor, mask: Tensor | None) -> Tensor:
+    if mask is None:
+        return states.mean(1)
+    return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)

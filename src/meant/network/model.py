@@ -1,0 +1,86 @@
+"""The one network that every preset is a setting of.
+
+words -> encoder -> [profile attention] -> sentence vector (cls | mean | attention | slot-to-intent)
+      -> [cross attention] -> [contrastive attention] -> intent scores [+ profile prior]
+      -> tag scores + the intent's bias -> CRF
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from meant.config import Config
+from meant.data.profiles import ProfileSchema
+from meant.network.contrastive_attention import ContrastiveAttention
+from meant.network.crf import IntentCRF
+from meant.network.cross_attention import CrossAttention
+from meant.network.encoders import Encoder, mean_state, summary_state
+from meant.network.profile_attention import ProfileAttention
+from meant.network.profile_prior import ProfilePrior
+from meant.network.slot_to_intent import AttentionPooling, SlotToIntent
+
+
+class Inputs(NamedTuple):
+    """A batch of sentences. The masks are `None` where nothing is padded."""
+
+    ids: Tensor
+    starts: Tensor
+    profile: Tensor
+    token_mask: Tensor | None = None
+    word_mask: Tensor | None = None
+
+
+class Network(nn.Module):
+    def __init__(
+        self, config: Config, encoder: Encoder, schema: ProfileSchema, intent_count: int, slot_count: int
+    ) -> None:
+        """The profile's and the slots' parts are built only if the data has them."""
+        super().__init__()
+        self.encoder = encoder
+        self.pooling = config.pooling
+        self.dropout = nn.Dropout(config.dropout)
+
+        use = config.profile if schema.fields else None
+        self.profile_attention = ProfileAttention(encoder.size, schema.slices) if use == "attention" else None
+        self.prior = ProfilePrior(schema, intent_count) if use == "prior" else None
+        size = encoder.size + (self.profile_attention.size if self.profile_attention else 0)
+
+        self.word_pooling: SlotToIntent | AttentionPooling | None = None
+        if config.pooling == "slot-to-intent" and slot_count:
+            self.word_pooling = SlotToIntent(size, intent_count, slot_count)
+        elif config.pooling in ("slot-to-intent", "attention"):
+            self.word_pooling = AttentionPooling(size)
+
+        self.cross = CrossAttention(size) if config.cross_attention else None
+        self.contrastive = (
+            ContrastiveAttention(size, config.pool_repeats, config.pool_size)
+            if config.contrastive_attention
+            else None
+        )
+        self.intent = nn.Linear(size, intent_count)
+        self.crf = IntentCRF(size, intent_count, slot_count)
+
+    def encode(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
+        """Sentence vectors, and each word's tag scores before the intent's bias."""
+        states = self.dropout(self.encoder(inputs.ids, inputs.token_mask))
+        if self.profile_attention:
+            # Applied to every token, so that the profile reaches the intent under any pooling.
+            states = self.profile_attention(states, inputs.profile)
+        words = torch.gather(states, 1, inputs.starts[..., None].expand(-1, -1, states.shape[-1]))
+        if self.word_pooling:
+            vectors = self.word_pooling(words, inputs.word_mask)
+        elif self.pooling == "cls":
+            vectors = summary_state(self.encoder, states, inputs.token_mask)
+        else:
+            vectors = mean_state(states, inputs.token_mask)
+        return vectors, self.crf(words)
+
+    def classify(self, vectors: Tensor, partners: Tensor, profile: Tensor, visible: Tensor | None = None) -> Tensor:
+        """Intent scores. `visible` says which of the pool's sentences each row may attend to."""
+        if self.cross:
+            vectors = self.cross(vectors, partners)
+        if self.contrastive:
+            vectors = self.contrastive(vectors, visible)
+        scores: Tensor = self.intent(vectors)
+        return scores + self.prior(profile) if self.prior else scores

@@ -1,0 +1,66 @@
+"""What parsing returns."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Decision = Literal["accept", "confirm", "reject"]
+
+ACCEPT_FROM = 0.7
+CONFIRM_FROM = 0.3
+SLOT_SURE_FROM = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A slot found in a result's text: `result.text[start:end]` is its `text`."""
+
+    name: str
+    text: str
+    start: int
+    end: int
+    value: Any
+    confidence: float
+    role: str | None = None
+    group: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: item for key, item in asdict(self).items() if item is not None or key == "value"}
+
+
+@dataclass(frozen=True, slots=True)
+class RankedIntent:
+    intent: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One request's answer. On `reject`, `intent` is `None`; `ranking` and `slots` still hold the best guess."""
+
+    text: str
+    intent: str | None
+    confidence: float
+    decision: Decision
+    slots: tuple[Slot, ...] = ()
+    ranking: tuple[RankedIntent, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as JSON values."""
+        return {
+            "text": self.text,
+            "intent": self.intent,
+            "confidence": self.confidence,
+            "decision": self.decision,
+            "slots": [slot.to_dict() for slot in self.slots],
+            "ranking": [asdict(item) for item in self.ranking],
+            **({"warnings": list(self.warnings)} if self.warnings else {}),
+        }
+
+
+def decide(confidence: float, slots: tuple[Slot, ...]) -> Decision:
+    """Doubt about the intent can reject; doubt about a slot only asks for confirmation."""
+    if confidence < CONFIRM_FROM:
+        return "reject"
+    sure = confidence >= ACCEPT_FROM and all(slot.confidence >= SLOT_SURE_FROM for slot in slots)
+    return "accept" if sure else "confirm"

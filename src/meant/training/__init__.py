@@ -1,0 +1,49 @@
+"""Training and export. Importing this package loads no torch; its modules do."""
+
+import os
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import Path
+
+from meant.config import Config
+from meant.data.examples import Dataset, Example
+from meant.errors import MeantError
+from meant.runtime.folder import check_target
+from meant.runtime.parser import Parser
+
+
+def train(
+    examples: Iterable[Example],
+    output: str | os.PathLike[str],
+    config: Config | None = None,
+    *,
+    dev: Iterable[Example] | None = None,
+    preset: str | None = None,
+    encoder: str | os.PathLike[str] | None = None,
+    seed: int | None = None,
+    progress: bool = True,
+) -> Parser:
+    """Train a model, write it to the folder `output`, and open it. Needs the `train` extra.
+
+    `encoder` and `seed` overrule the config's. `dev` chooses the epoch to keep, in presets that choose one.
+    """
+    if config is None:
+        config = Config(preset=preset or "default")
+    elif preset not in (None, config.preset):
+        raise MeantError(f"the preset is {preset!r}, but the config's is {config.preset!r}; give one")
+    if encoder is not None:
+        config = config.replace(encoder=os.fspath(encoder))
+    if seed is not None:
+        config = config.replace(seed=seed)
+    examples, dev = Dataset(examples), Dataset(dev or ())
+    check_target(Path(output))
+    if missing := [name for name in ("torch", "transformers", "onnx") if not find_spec(name)]:
+        raise MeantError(
+            f"training needs the `train` extra, and {missing[0]} is not installed. "
+            'In a clone of meant, run: pip install ".[train]"'
+        )
+
+    from meant.training.pipeline import train_model
+
+    train_model(examples, dev, config, Path(output), progress)
+    return Parser(output)

@@ -1,0 +1,138 @@
+"""Writing the network as ONNX with int8 weights, and checking it against the original."""
+
+import logging
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from meant.errors import MeantError
+from meant.network.model import Inputs, Network
+from meant.runtime import folder
+from meant.runtime.features import Tokens
+from meant.runtime.graphs import Floats, Graphs  # This switches ONNX Runtime's telemetry off.
+from meant.runtime.parser import softmax
+
+logger = logging.getLogger(__name__)
+
+# The mean total variation between the two models' probabilities.
+_EXACT = 1e-3
+_CLOSE = 0.05
+
+Sample = tuple[Tokens, Floats]
+
+
+class _Encode(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, ids: Tensor, starts: Tensor, profile: Tensor) -> tuple[Tensor, Tensor]:
+        return self.network.encode(Inputs(ids, starts, profile))
+
+
+class _Classify(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, vector: Tensor, partner: Tensor, profile: Tensor) -> Tensor:
+        return self.network.classify(vector, partner, profile)
+
+
+def _tensors(sample: Sample) -> tuple[Tensor, Tensor, Tensor]:
+    (ids, starts), profile = sample
+    return torch.tensor([ids]), torch.tensor([starts]), torch.from_numpy(profile[None])
+
+
+@torch.no_grad()
+def export(network: Network, samples: Sequence[Sample], target: Path) -> None:
+    """Write the graphs and the CRF into `target`. `samples` are real sentences of several lengths."""
+    network.cpu().eval()
+    np.savez(
+        target / folder.CRF,
+        allow_pickle=False,
+        **{name: weights.detach().numpy() for name, weights in network.crf.decoder_weights().items()},
+    )
+    # Tracing a size of one could fix it in the graph, and the check needs a length that was not traced.
+    (ids, starts), profile = min(samples, key=lambda sample: len(sample[0].ids))
+    traced = _tensors((Tokens([*ids, *ids[-1:]], [*starts, *starts[-1:]]), profile))
+    vector = network.encode(Inputs(*traced))[0]
+    axes = {"ids": {1: "tokens"}, "starts": {1: "words"}, "tag_scores": {1: "words"}}
+    _write(_Encode(network), traced, ["ids", "starts", "profile"], ["vector", "tag_scores"], axes, target / folder.ENCODER)
+    arguments = vector, vector.clone(), traced[2]
+    _write(_Classify(network), arguments, ["vector", "partner", "profile"], ["scores"], {}, target / folder.CLASSIFIER)
+
+    expected = [_chances_in_torch(network, sample) for sample in samples]
+    if (gap := _gap(target, samples, expected)) > _EXACT:
+        raise MeantError(f"the exported network differs from the trained one by {gap:.3f}; try another encoder")
+
+    exact = (target / folder.ENCODER).rename(target / "exact.onnx")
+    _quantise(exact, target / folder.ENCODER)
+    if (gap := _gap(target, samples, expected)) > _CLOSE:
+        logger.warning(f"int8 weights move this model's probabilities by {gap:.2f}, so it keeps float weights")
+        exact.replace(target / folder.ENCODER)
+    exact.unlink(missing_ok=True)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The tracer and the quantiser warn of what might be wrong. The check that follows finds what is."""
+    level = logging.root.manager.disable
+    # With a handler on the root logger, the quantiser's calls do not install one of their own.
+    handler = logging.NullHandler()
+    logging.root.addHandler(handler)
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(level)
+        logging.root.removeHandler(handler)
+
+
+def _write(
+    module: nn.Module,
+    arguments: tuple[Tensor, ...],
+    inputs: list[str],
+    outputs: list[str],
+    axes: dict[str, dict[int, str]],
+    path: Path,
+) -> None:
+    # The tracing exporter is several times faster than dynamo's, and keeps an LSTM's length free.
+    with _quietly():
+        torch.onnx.export(
+            module.eval(), arguments, path, input_names=inputs, output_names=outputs, dynamic_axes=axes, dynamo=False
+        )
+
+
+def _quantise(source: Path, target: Path) -> None:
+    from onnxruntime.quantization import quantize_dynamic
+
+    with _quietly():
+        # reduce_range avoids overflow on CPUs without VNNI. Gather covers the embeddings.
+        quantize_dynamic(source, target, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True)
+
+
+def _chances_in_torch(network: Network, sample: Sample) -> list[np.ndarray]:
+    ids, starts, profile = _tensors(sample)
+    vector, tag_scores = network.encode(Inputs(ids, starts, profile))
+    return [softmax(scores[0].numpy()) for scores in (network.classify(vector, vector, profile), tag_scores)]
+
+
+def _gap(target: Path, samples: Sequence[Sample], expected: Sequence[list[np.ndarray]]) -> float:
+    """How far the graphs' probabilities are from torch's, for intents or tags, whichever is further."""
+    gaps = []
+    try:
+        graphs = Graphs(target)
+        for (tokens, profile), chances in zip(samples, expected, strict=True):
+            vector, tag_scores = graphs.encode(tokens, profile)
+            found = graphs.classify(vector, vector, profile), tag_scores
+            gaps.append([np.abs(softmax(a) - b).sum(-1).mean() / 2 for a, b in zip(found, chances, strict=True)])
+    except Exception as error:  # ONNX Runtime's errors have no narrower base class.
+        raise MeantError(f"the exported network does not run; try another encoder ({error})") from error
+    return float(np.nan_to_num(np.mean(gaps, axis=0).max(), nan=1.0))

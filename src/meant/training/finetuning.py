@@ -1,0 +1,124 @@
+"""The supervised training loop."""
+
+import copy
+import random
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from meant.config import Config
+from meant.network.encoders import PretrainedEncoder
+from meant.network.model import Network
+from meant.runtime.viterbi import SlotDecoder
+from meant.training.batches import Batch, Batcher, Group
+from meant.training.optimiser import Optimiser
+from meant.training.progress import Meter
+from meant.training.rows import Row
+
+
+def default_epochs(sentences: int, pretrained: bool) -> int:
+    """Small data needs more passes: for a pretrained encoder 20 over 600 sentences, and 5 over 11,500."""
+    passes, most = (20, 40) if pretrained else (100, 150)
+    return int(max(2, min(most, round(passes * (600 / sentences) ** 0.47))))
+
+
+@torch.no_grad()
+def sentence_vectors(network: Network, batcher: Batcher, groups: Sequence[Group]) -> Tensor:
+    """The vector of each group, which holds one sentence."""
+    network.eval()
+    vectors = network.intent.weight.new_empty(len(groups), network.intent.in_features)
+    for positions, batch in batcher.in_order(groups):
+        vectors[list(positions)] = network.encode(batch.inputs)[0]
+    return vectors
+
+
+class FineTuner:
+    def __init__(self, network: Network, batcher: Batcher, rows: Sequence[Row], config: Config) -> None:
+        self._network, self._batcher, self._rows, self._config = network, batcher, rows, config
+        distinct = list({row.typed.forms: row for row in rows}.values())
+        size = min(config.pool_size, len(distinct)) if network.contrastive else 0
+        self._pool = random.Random(config.seed).sample(distinct, size)
+        self._pool_positions = {row.typed.forms: i for i, row in enumerate(self._pool)}
+
+    def run(self, epochs: int, dev: Sequence[Row], progress: bool) -> None:
+        """Train, and leave the network in evaluation mode with the weights that `config.keep` asks for."""
+        network, config = self._network, self._config
+        batches = self._batcher.epoch(self._rows)
+        steps = epochs * len(batches)
+        pretrained = list(network.encoder.parameters()) if isinstance(network.encoder, PretrainedEncoder) else []
+        fresh = [p for name, p in network.named_parameters() if not (pretrained and name.startswith("encoder."))]
+        optimiser = Optimiser(pretrained, fresh, config, steps)
+
+        best_score, best_epoch, best_state = -torch.inf, 0, None
+        self._refresh_pool()
+        with Meter("Training", steps, progress) as meter:
+            for epoch in range(epochs):
+                network.train()
+                for groups in self._batcher.epoch(self._rows) if epoch else batches:
+                    optimiser.step(self._loss(self._batcher.collate(groups)))
+                    meter.advance()
+                self._refresh_pool()
+                if dev and config.keep != "last":
+                    # On a tie the later epoch wins: a small dev set ties often.
+                    if (score := self._dev_score(dev)) >= best_score:
+                        best_score, best_epoch, best_state = score, epoch, copy.deepcopy(network.state_dict())
+                    elif config.patience and epoch - best_epoch >= config.patience:
+                        break
+        if best_state:
+            network.load_state_dict(best_state)
+        network.eval()
+
+    def _loss(self, batch: Batch) -> Tensor:
+        """JPIS's equation 18, which without slots is C²A-SLU's equation 15."""
+        network, config = self._network, self._config
+        vectors, tag_scores = network.encode(batch.inputs)
+        scores = network.classify(vectors, batch.partner_mix @ vectors, batch.inputs.profile, self._visible(batch))
+        intent_loss = cross_entropy(scores, batch.intents, label_smoothing=config.label_smoothing)
+        if tag_scores.shape[-1] == 1:
+            return intent_loss
+        assert batch.inputs.word_mask is not None
+        gold = torch.rand(len(scores), device=scores.device) < config.gold_intent
+        intents = torch.where(gold, batch.intents, scores.argmax(1))
+        slot_losses = network.crf.loss(tag_scores, intents, batch.tags, batch.inputs.word_mask)
+        return config.intent_weight * intent_loss + (1 - config.intent_weight) * (slot_losses * batch.tagged).mean()
+
+    def _visible(self, batch: Batch) -> Tensor | None:
+        """A row must not find its own typed text in the pool: when someone speaks, it is not there."""
+        if not self._pool:
+            return None
+        own = torch.tensor([self._pool_positions.get(row.typed.forms, -1) for row in batch.rows])
+        return (torch.arange(len(self._pool)) != own[:, None]).to(batch.intents.device)
+
+    @torch.no_grad()
+    def _refresh_pool(self) -> None:
+        network = self._network
+        if network.contrastive:
+            groups = [self._batcher.group(row, [row.typed]) for row in self._pool]
+            vectors = sentence_vectors(network, self._batcher, groups)
+            network.contrastive.pool = network.cross(vectors, vectors) if network.cross else vectors
+
+    @torch.no_grad()
+    def _dev_score(self, dev: Sequence[Row]) -> float:
+        """Higher is better. A row is judged by its transcripts if it has any, each its own partner."""
+        network = self._network.eval()
+        decoder = SlotDecoder(**{k: v.detach().cpu().numpy() for k, v in network.crf.decoder_weights().items()})
+        groups = [
+            self._batcher.group(row, [sentence])
+            for row in dev
+            for sentence in [row.heard_as(r.hypotheses[0]) for r in row.recordings] or [row.typed]
+        ]
+        total = 0.0
+        for positions, batch in self._batcher.in_order(groups):
+            vectors, tag_scores = network.encode(batch.inputs)
+            scores = network.classify(vectors, vectors, batch.inputs.profile)
+            if self._config.keep == "loss":
+                total -= float(cross_entropy(scores, batch.intents, reduction="sum"))
+                continue
+            for i, intent, tags in zip(positions, scores.argmax(1).tolist(), tag_scores.cpu().numpy(), strict=True):
+                row, (sentence,), *_ = groups[i]
+                if intent == row.intent:
+                    found = [run for run, _ in decoder.decode(tags[: len(sentence.forms)], intent)]
+                    total += sentence.runs is None or found == sentence.runs
+        return total / len(groups)

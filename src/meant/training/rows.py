@@ -1,0 +1,149 @@
+"""Examples as the network's rows: words, label numbers and a profile vector."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meant.data.alignment import carry_slots
+from meant.data.examples import Example, SlotLabel
+from meant.data.hypotheses import Hypothesis, shares
+from meant.data.profiles import ProfileSchema
+from meant.data.tags import Run, covered_words
+from meant.data.words import split_words, word_forms
+from meant.errors import MeantError, raise_problems
+from meant.runtime.features import Featuriser
+
+logger = logging.getLogger(__name__)
+
+FEW_EXAMPLES = 5
+
+Forms = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Labels:
+    intents: tuple[str | None, ...]
+    """`None`, for out-of-scope text, comes last if the data has any."""
+    slots: tuple[SlotLabel, ...]
+
+    @cached_property
+    def intent_numbers(self) -> dict[str | None, int]:
+        return {intent: number for number, intent in enumerate(self.intents)}
+
+    @cached_property
+    def slot_numbers(self) -> dict[SlotLabel, int]:
+        return {slot: number for number, slot in enumerate(self.slots)}
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    forms: Forms
+    runs: Sequence[Run] | None
+    """`None` where the slots are not known, so that the sentence teaches the intent alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    hypotheses: Sequence[Forms]
+    shares: NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    typed: Sentence
+    recordings: Sequence[Recording]
+    intent: int
+    profile: NDArray[np.float32]
+
+    def heard_as(self, forms: Forms) -> Sentence:
+        runs = self.typed.runs
+        return Sentence(forms, None if runs is None else carry_slots(runs, self.typed.forms, forms))
+
+
+def learn_labels(examples: Sequence[Example]) -> Labels:
+    counts = Counter(example.intent for example in examples)
+    intents = sorted(intent for intent in counts if intent is not None)
+    if not intents:
+        raise MeantError("there is nothing to learn: no example has both words and an intent")
+    names = [("intent", e.intent, e) for e in examples if e.intent is not None]
+    names += [("slot", span.name, e) for e in examples for span in e.slots]
+    _refuse_case_twins(names)
+    if thin := [f"{intent} ({counts[intent]})" for intent in intents if counts[intent] < FEW_EXAMPLES]:
+        logger.warning(f"these intents have under {FEW_EXAMPLES} examples and may be missed: {', '.join(thin)}")
+    if valued := next((e for e in examples for span in e.slots if span.value is not None), None):
+        logger.warning(f"{valued.place}: a slot's `value` is not learnt; results give the slot's text")
+    slots = {span.label for example in examples for span in example.slots}
+    return Labels(
+        intents=(*intents, None) if None in counts else tuple(intents),
+        slots=tuple(sorted(slots, key=lambda label: [part or "" for part in label])),
+    )
+
+
+def _refuse_case_twins(names: Sequence[tuple[str, str, Example]]) -> None:
+    """`Greet` beside `greet` is more likely a slip than two labels, and only the user can say."""
+    usual: dict[tuple[str, str], str] = {}
+    for (kind, name), _ in Counter((kind, name) for kind, name, _ in names).most_common():
+        usual.setdefault((kind, name.casefold()), name)
+    raise_problems(
+        [
+            f"{example.place}: the {kind} {name!r} is {twin!r} in other rows; spell it one way"
+            for kind, name, example in names
+            if (twin := usual[kind, name.casefold()]) != name
+        ]
+    )
+
+
+def build_rows(
+    examples: Sequence[Example], labels: Labels, schema: ProfileSchema, featuriser: Featuriser
+) -> list[Row]:
+    """Rows for the examples that have words and a known intent. The error names every bad example."""
+    rows, problems = [], []
+    for example in examples:
+        try:
+            typed = _typed_sentence(example, labels)
+            recordings = [found for hypotheses in example.heard if (found := _recording(hypotheses))]
+            for forms in {typed.forms, *(forms for found in recordings for forms in found.hypotheses)}:
+                featuriser(forms)
+            profile = schema.encode(example.profile)
+        except MeantError as error:
+            problems.append(f"{example.place}: {error}")
+            continue
+        if typed.forms and example.intent in labels.intent_numbers:
+            rows.append(Row(typed, recordings, labels.intent_numbers[example.intent], profile))
+    raise_problems(problems)
+    return rows
+
+
+def _recording(hypotheses: Sequence[Hypothesis]) -> Recording | None:
+    spoken = [(guess, forms) for guess in hypotheses if (forms := word_forms(guess.text))]
+    if not spoken:
+        return None
+    return Recording([forms for _, forms in spoken], shares([guess for guess, _ in spoken]))
+
+
+def _typed_sentence(example: Example, labels: Labels) -> Sentence:
+    words = split_words(example.text)
+    forms = tuple(word.form for word in words)
+    runs: list[Run] = []
+    for span in example.slots:
+        marked = example.text[span.start : span.end]
+        covered = covered_words(words, span.start, span.end)
+        if not covered:
+            raise MeantError(f"slot {span.name!r} is {marked!r}, which holds no word")
+        start, end = words[covered[0]].start, words[covered[-1]].end
+        if runs and runs[-1].stop > covered.start:
+            raise MeantError(f"two slots share the word {forms[covered.start]!r}; put a space between them")
+        if word_forms(example.text[start:end]) != word_forms(marked):
+            logger.warning(
+                f"{example.place}: slot {span.name!r} is {marked!r}, which cuts a word; "
+                f"it is learnt as {example.text[start:end]!r}"
+            )
+        if span.label not in labels.slot_numbers:
+            return Sentence(forms, None)
+        runs.append(Run(labels.slot_numbers[span.label], covered.start, covered.stop))
+    return Sentence(forms, runs)
