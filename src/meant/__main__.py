@@ -1,0 +1,3 @@
+from meant.cli import main
+
+main()

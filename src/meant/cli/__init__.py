@@ -1,0 +1,40 @@
+"""The `meant` command. Results go to standard output; progress, warnings and errors to standard error."""
+
+import io
+import logging
+import sys
+
+import typer
+
+from meant.cli import demo, evaluate, parse, train
+from meant.cli.display import printable
+from meant.errors import MeantError
+
+app = typer.Typer(
+    help="Intents and slots from speech transcripts.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (train.train, parse.parse, evaluate.evaluate, demo.demo):
+    app.command()(command)
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(f"{record.levelname.lower()}: {printable(record.getMessage())}", file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exit with 0 when done, 1 when a `--min` is not met, and 2 on bad input or usage."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    logger, handler = logging.getLogger("meant"), _Warnings()
+    logger.addHandler(handler)
+    try:
+        app(arguments, prog_name="meant")
+    except MeantError as error:
+        print("error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        sys.exit(2)
+    finally:
+        logger.removeHandler(handler)

@@ -1,0 +1,96 @@
+"""`meant parse`"""
+
+import json
+import logging
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
+
+import typer
+
+import meant
+from meant.cli.display import show_result
+from meant.data.json_text import MAX_LINE_BYTES, parse_object, parse_row
+from meant.errors import MeantError
+
+logger = logging.getLogger(__name__)
+
+_LINES_AT_ONCE = 256
+
+
+def parse(
+    model: Annotated[Path, typer.Argument(help="A model folder.")],
+    text: Annotated[str | None, typer.Argument(help="What was said.")] = None,
+    profile: Annotated[str | None, typer.Option(metavar="JSON", help="What is known of the speaker.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    requests: Annotated[
+        str | None,
+        typer.Option("--input", metavar="FILE", help="One JSON request a line; - is standard input."),
+    ] = None,
+) -> None:
+    """Find the intent and slots of a sentence, or of each request in a file."""
+    if (text is None) == (requests is None):
+        raise MeantError("give either a sentence or --input")
+    if requests is not None:
+        if profile is not None:
+            raise MeantError("--profile does not go with --input; put `profile` in each request")
+        raise typer.Exit(0 if _parse_file(meant.load(model), requests) else 2)
+
+    try:
+        known = None if profile is None else parse_object(profile)
+    except MeantError as error:
+        raise MeantError(f"--profile: {error}") from None
+    result = meant.load(model).parse(text, profile=known)
+    for warning in result.warnings:
+        logger.warning(warning)
+    if as_json:
+        print(json.dumps(result.to_dict()))
+    else:
+        show_result(result)
+
+
+def _parse_file(parser: meant.Parser, name: str) -> bool:
+    if name == "-":
+        return _parse_stream(parser, sys.stdin.buffer, "<stdin>")
+    try:
+        stream = Path(name).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise MeantError(f"{name}: {error.strerror}") from None
+    with stream:
+        return _parse_stream(parser, stream, name)
+
+
+def _parse_stream(parser: meant.Parser, stream: BinaryIO, name: str) -> bool:
+    """Print one line for each line read, and say whether all were good."""
+    # The writer of a pipe may be waiting for each answer before it sends the next request.
+    size = _LINES_AT_ONCE if stream.seekable() else 1
+    lines, good = enumerate(_requests(stream), 1), True
+    while chunk := list(islice(lines, size)):
+        answers = iter(parser.try_many(request for _, request in chunk if isinstance(request, dict)))
+        for number, request in chunk:
+            answer = next(answers) if isinstance(request, dict) else request
+            if isinstance(answer, MeantError):
+                good = False
+                print(json.dumps({"error": f"{name}:{number}: {answer}"}))
+            else:
+                print(json.dumps(answer.to_dict()))
+        sys.stdout.flush()
+    return good
+
+
+def _requests(stream: BinaryIO) -> Iterator[dict[str, Any] | MeantError]:
+    while line := stream.readline(MAX_LINE_BYTES + 1):
+        if len(line) > MAX_LINE_BYTES:
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(MAX_LINE_BYTES)
+            yield MeantError(f"the line is past the limit of {MAX_LINE_BYTES:,} bytes")
+            continue
+        try:
+            text = line.decode("utf-8-sig")
+            yield parse_row(text) if text.strip() else MeantError("the line is blank")
+        except UnicodeDecodeError:
+            yield MeantError("not UTF-8 text; save the file as UTF-8")
+        except MeantError as error:
+            yield error
