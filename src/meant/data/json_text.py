@@ -22,7 +22,8 @@ def parse_object(text: str) -> dict[str, Any]:
     try:
         value = json.loads(text, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
-        raise MeantError(f"not valid JSON at column {error.colno}: {error.msg}") from None
+        line = f"line {error.lineno}, " if "\n" in text.rstrip() else ""
+        raise MeantError(f"not valid JSON at {line}column {error.colno}: {error.msg}") from None
     except RecursionError:
         raise MeantError("the JSON is nested too deeply") from None
     except ValueError:
@@ -30,6 +31,14 @@ def parse_object(text: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise MeantError(f"expected one JSON object, not {excerpt(value)}")
     return value
+
+
+def parse_row(line: str) -> dict[str, Any]:
+    """One line of a JSONL file."""
+    if len(line.encode()) > MAX_LINE_BYTES:
+        raise MeantError(f"the line is past the limit of {MAX_LINE_BYTES:,} bytes")
+    row: dict[str, Any] = fold_keys(parse_object(line))
+    return row
 
 
 def fold_keys(value: Any) -> Any:

@@ -149,4 +149,6 @@ def _learn_field(name: str, values: Sequence[Any]) -> ProfileField:
         return ProfileField(name=name, kind=kind, options=tuple(options))
     numbers = np.array(values).reshape(len(values), -1)
     deviation = np.where(np.ptp(numbers, axis=0) > 0, numbers.std(axis=0).clip(min=1e-30), 1.0)
-    return ProfileField(name=name, kind=kind, mean=numbers.mean(axis=0).tolist(), deviation=deviation.tolist())
+    return ProfileField(
+        name=name, kind=kind, mean=numbers.mean(axis=0).tolist(), deviation=deviation.tolist()
+    )

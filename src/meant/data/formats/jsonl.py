@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from meant.data.examples import Example
-from meant.data.formats.source import build_examples, read_lines
-from meant.data.json_text import MAX_LINE_BYTES, fold_keys, parse_object
+from meant.data.formats.source import Line, build_examples
+from meant.data.json_text import fold_keys, parse_row
 from meant.errors import MeantError
 
 logger = logging.getLogger(__name__)
@@ -14,14 +14,12 @@ logger = logging.getLogger(__name__)
 _KEYS = ("text", "intent", "slots", "heard", "profile")
 
 
-def read(path: Path) -> list[Example]:
+def read(path: Path, lines: list[Line]) -> list[Example]:
     unknown: dict[str, int] = {}
 
-    def convert(numbered: tuple[int, str]) -> dict[str, Any]:
+    def convert(numbered: Line) -> dict[str, Any]:
         number, line = numbered
-        if len(line.encode()) > MAX_LINE_BYTES:
-            raise MeantError(f"the line is past the limit of {MAX_LINE_BYTES:,} bytes")
-        row = fold_keys(parse_object(line))
+        row = parse_row(line)
         if "audio" in row:
             raise MeantError("audio: meant does not read recordings; put their transcripts under `heard`")
         for key in row.keys() - _KEYS:
@@ -32,7 +30,9 @@ def read(path: Path) -> list[Example]:
         return fields
 
     try:
-        return build_examples(path, [(row[0], row) for row in read_lines(path)], convert)
+        return build_examples(path, [(row[0], row) for row in lines], convert)
     finally:
         for key, number in sorted(unknown.items()):
-            logger.warning(f"{path}:{number}: the key {key!r} is passed over; the keys are {', '.join(_KEYS)}")
+            logger.warning(
+                f"{path}:{number}: the key {key!r} is passed over; the keys are {', '.join(_KEYS)}"
+            )

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from meant.data.examples import Example
-from meant.errors import MeantError, raise_problems
+from meant.errors import MeantError, excerpt, raise_problems
 
 Row = TypeVar("Row")
+Line = tuple[int, str]
 
 
 def read_text(path: Path) -> str:
@@ -20,10 +21,18 @@ def read_text(path: Path) -> str:
         raise MeantError(f"{path}:{line}: not UTF-8 text; save the file as UTF-8") from None
 
 
-def read_lines(path: Path) -> list[tuple[int, str]]:
+def numbered_lines(text: str) -> list[Line]:
     """The lines that are not blank, with their numbers."""
     # Not splitlines(), which also breaks at characters that may stand inside a JSON string.
-    return [(number, line) for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
+    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+
+
+def string_at(row: dict[str, Any], key: str) -> str:
+    if key not in row:
+        raise MeantError(f"{key}: this key is missing")
+    if not isinstance(value := row[key], str) or not value.strip():
+        raise MeantError(f"{key}: should be text, not {excerpt(value)}")
+    return value
 
 
 def build_examples(
