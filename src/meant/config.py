@@ -15,12 +15,12 @@ PRESETS: dict[str, dict[str, Any]] = {
     "c2a": {
         "pooling": "cls",
         "profile": "attention",
+        "share_slots": False,
         "cross_attention": True,
         "contrastive_attention": True,
-        "pretrain_epochs": 2,
+        "pretrain_epochs": 1,
         "mishear": 0.0,
         "label_smoothing": 0.0,
-        "encoder_rate": 1e-4,
         "head_rate": 1e-3,
         "beta2": 0.98,
         "keep": "loss",
@@ -30,6 +30,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "encoder": BILSTM,
         "pooling": "slot-to-intent",
         "profile": "attention",
+        "share_slots": False,
         "dropout": 0.4,
         "mishear": 0.0,
         "label_smoothing": 0.0,
@@ -59,6 +60,8 @@ class Config(BaseModel):
     profile: Literal["prior", "attention", "none"] = "prior"
     leave_out: tuple[str, ...] = ()
     """Profile fields that the model does not see."""
+    share_slots: bool = True
+    """Whether slots that play one part under different intents are learnt as one."""
     cross_attention: bool = False
     partner: Literal["manual", "hypotheses"] = "manual"
     """What cross attention pairs a transcript with in training."""
@@ -71,8 +74,8 @@ class Config(BaseModel):
 
     # Pre-training, on pairs of typed text and transcript
     pretrain_epochs: int = Field(default=0, ge=0)
-    pretrain_steps: int | None = Field(default=None, ge=0)
-    """Where given, it overrules `pretrain_epochs`."""
+    pretrain_steps: int = Field(default=0, ge=0)
+    """Above 0, it overrules `pretrain_epochs`."""
     pretrain_batch_size: int = Field(default=32, ge=2)
     contrastive_weight: float = Field(default=0.5, ge=0, le=1)
     contrastive_temperature: float = Field(default=0.2, gt=0)
@@ -98,6 +101,9 @@ class Config(BaseModel):
     keep: Literal["last", "loss", "overall"] = "last"
     """Which epoch is kept, where there is dev data: the last, or the best by this measure."""
     patience: int | None = Field(default=None, ge=1)
+    device: Literal["cpu", "cuda"] = "cpu"
+    bfloat16: bool | None = None
+    """Whether the encoder's products are rounded, for speed. By default they are where the CPU has the type."""
 
     def __init__(self, /, **settings: Any) -> None:
         preset = settings.get("preset", "default")
@@ -107,6 +113,10 @@ class Config(BaseModel):
             super().__init__(**{**PRESETS[preset], **settings})
         except ValidationError as error:
             raise MeantError(describe(error, Config.model_fields)) from None
+
+    @property
+    def pretrains(self) -> bool:
+        return bool(self.pretrain_epochs or self.pretrain_steps)
 
     def replace(self, **changes: Any) -> "Config":
         """A copy with some settings changed."""

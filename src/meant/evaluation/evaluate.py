@@ -56,16 +56,26 @@ class Evaluation:
 
 def evaluate(parser: Parser, examples: Iterable[Example]) -> Evaluation:
     """Score `parser` on the examples' typed text and, where they have it, on what was heard."""
-    examples = Dataset(examples)
+    return summarise(*answer(parser, Dataset(examples)))
+
+
+def answer(parser: Parser, examples: Sequence[Example]) -> tuple[list[Answered], list[Answered]]:
+    """The results for the typed texts, and for the recordings of the examples that have any."""
     if not examples:
         raise MeantError("there are no examples to evaluate on")
     if unseen := sorted({e.intent for e in examples if e.intent is not None} - set(parser.intents)):
-        logger.warning(f"the model was not trained on these intents, so they count as wrong: {', '.join(unseen)}")
+        logger.warning(
+            f"the model was not trained on these intents, so they count as wrong: {', '.join(unseen)}"
+        )
     typed = _answer(parser, [(example, [(Hypothesis(example.text),)]) for example in examples])
     heard = _answer(parser, [(example, example.heard) for example in examples if example.heard])
     for warning in sorted({w for _, results in typed for result in results for w in result.warnings}):
         logger.warning(warning)
-    wer = word_error_rate((example.text, best.text) for example in examples for best, *_ in example.heard)
+    return typed, heard
+
+
+def summarise(typed: Sequence[Answered], heard: Sequence[Answered]) -> Evaluation:
+    wer = word_error_rate((example.text, best.text) for example, _ in heard for best, *_ in example.heard)
     return Evaluation(_section(typed), _section(heard, wer) if heard else None)
 
 
@@ -73,7 +83,9 @@ def _answer(parser: Parser, rows: Sequence[tuple[Example, Sequence[Sequence[Hypo
     requests = [{"hypotheses": one, "profile": example.profile} for example, inputs in rows for one in inputs]
     answers = iter(parser.try_many(requests))
     answered = [(example, [next(answers) for _ in inputs]) for example, inputs in rows]
-    raise_problems([f"{e.place}: {one}" for e, found in answered for one in found if isinstance(one, MeantError)])
+    raise_problems(
+        [f"{e.place}: {one}" for e, found in answered for one in found if isinstance(one, MeantError)]
+    )
     return [(example, [one for one in found if isinstance(one, Result)]) for example, found in answered]
 
 
@@ -84,7 +96,9 @@ def _slot_name(name: str, role: str | None, group: str | None) -> str:
 
 def expected_meaning(example: Example) -> Meaning:
     """Always from the typed text: slots carried to a transcript would hide what the recogniser lost."""
-    return Meaning(example.intent, [(_slot_name(*s.label), example.text[s.start : s.end]) for s in example.slots])
+    return Meaning(
+        example.intent, [(_slot_name(*s.label), example.text[s.start : s.end]) for s in example.slots]
+    )
 
 
 def predicted_meaning(result: Result) -> Meaning:
@@ -94,7 +108,11 @@ def predicted_meaning(result: Result) -> Meaning:
 
 def _section(answered: Sequence[Answered], wer: float | None = None) -> Section:
     scores = score(
-        [(expected_meaning(e), list(map(predicted_meaning, found))) for e, found in answered if e.intent is not None]
+        [
+            (expected_meaning(e), list(map(predicted_meaning, found)))
+            for e, found in answered
+            if e.intent is not None
+        ]
     )
     rejected = [one.decision == "reject" for e, found in answered if e.intent is None for one in found]
     outside = OutOfScope(len(rejected), percent(sum(rejected) / len(rejected))) if rejected else None

@@ -48,7 +48,9 @@ class Scores:
 
 
 def _normal(meaning: Meaning) -> list[tuple[str, str]]:
-    return [(name, " ".join(unicodedata.normalize("NFC", text).lower().split())) for name, text in meaning.slots]
+    return [
+        (name, " ".join(unicodedata.normalize("NFC", text).lower().split())) for name, text in meaning.slots
+    ]
 
 
 def _word_distance(gold: str, found: str) -> float:
@@ -78,7 +80,9 @@ def _ratios(expected: Meaning, predicted: Meaning) -> NDArray[np.float64]:
     right = expected.intent == predicted.intent
     hits = (Counter(gold) & Counter(found)).total()
     soft = _soft_f1(gold, found, _word_distance) + _soft_f1(gold, found, Levenshtein.normalized_distance)
-    return np.array([(right, 1), (2 * hits, len(gold) + len(found)), soft, (right and hits == len(gold) == len(found), 1)])
+    return np.array(
+        [(right, 1), (2 * hits, len(gold) + len(found)), soft, (right and hits == len(gold) == len(found), 1)]
+    )
 
 
 def _estimate(ratios: NDArray[np.float64], empty: float) -> tuple[float, tuple[float, float]]:
@@ -104,9 +108,13 @@ def percent(share: float) -> float:
 
 def score(sentences: Sequence[tuple[Meaning, Sequence[Meaning]]]) -> Scores:
     """Score each sentence's right meaning against its predictions, one a recording."""
-    ratios = np.array([sum(_ratios(gold, one) for one in found) for gold, found in sentences]).reshape(-1, len(METRICS), 2)
+    ratios = np.array([sum(_ratios(gold, one) for one in found) for gold, found in sentences]).reshape(
+        -1, len(METRICS), 2
+    )
     estimates = {name: _estimate(ratios[:, i], 100.0 if sentences else 0.0) for i, name in enumerate(METRICS)}
-    wrong = Counter((gold.intent, one.intent) for gold, found in sentences for one in found if one.intent != gold.intent)
+    wrong = Counter(
+        (gold.intent, one.intent) for gold, found in sentences for one in found if one.intent != gold.intent
+    )
     intent, slot_f1, slu_f1, overall = (value for value, _ in estimates.values())
     return Scores(
         count=sum(len(found) for _, found in sentences),

@@ -39,7 +39,12 @@ class IntentCRF(nn.Module):
 
     def decoder_weights(self) -> dict[str, Tensor]:
         """The arguments of `runtime.viterbi.SlotDecoder`."""
-        return {"intent_bias": self.intent_bias(), "first": self.first, "moves": self.moves, "last": self.last}
+        return {
+            "intent_bias": self.intent_bias(),
+            "first": self.first,
+            "moves": self.moves,
+            "last": self.last,
+        }
 
     def loss(self, tag_scores: Tensor, intents: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
         """The negative log-likelihood of each sentence's tags."""

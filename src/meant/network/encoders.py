@@ -27,22 +27,31 @@ class RecurrentEncoder(nn.Module):
             recurrent = self.lstm(embedded)[0]
         else:
             packed = pack_padded_sequence(embedded, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
-            recurrent = pad_packed_sequence(self.lstm(packed)[0], batch_first=True, total_length=ids.shape[1])[0]
+            recurrent = pad_packed_sequence(
+                self.lstm(packed)[0], batch_first=True, total_length=ids.shape[1]
+            )[0]
         return torch.cat([recurrent, self.attention(embedded, mask)], -1)
 
 
 class PretrainedEncoder(nn.Module):
-    """Any Hugging Face encoder. `cls_position` is 0, or -1 where the summary token comes last, as in XLNet."""
+    """Any Hugging Face encoder. `cls_position` is 0, or -1 where the summary token comes last, as in XLNet.
 
-    def __init__(self, model: PreTrainedModel, cls_position: int = 0) -> None:
+    `bfloat16` applies to padded batches, which only training makes: the exported graph is float32.
+    """
+
+    def __init__(self, model: PreTrainedModel, cls_position: int = 0, bfloat16: bool = False) -> None:
         super().__init__()
         self.model = model
         self.size: int = model.config.hidden_size
         self.cls_position = cls_position
+        self.bfloat16 = bfloat16
 
     def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
-        states: Tensor = self.model(input_ids=ids, attention_mask=None if mask is None else mask.long())[0]
-        return states
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=self.bfloat16 and mask is not None):
+            states: Tensor = self.model(input_ids=ids, attention_mask=None if mask is None else mask.long())[
+                0
+            ]
+        return states.float()
 
 
 Encoder = RecurrentEncoder | PretrainedEncoder

@@ -76,7 +76,9 @@ class Network(nn.Module):
             vectors = mean_state(states, inputs.token_mask)
         return vectors, self.crf(words)
 
-    def classify(self, vectors: Tensor, partners: Tensor, profile: Tensor, visible: Tensor | None = None) -> Tensor:
+    def classify(
+        self, vectors: Tensor, partners: Tensor, profile: Tensor, visible: Tensor | None = None
+    ) -> Tensor:
         """Intent scores. `visible` says which of the pool's sentences each row may attend to."""
         if self.cross:
             vectors = self.cross(vectors, partners)

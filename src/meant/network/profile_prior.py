@@ -7,19 +7,40 @@ from meant.data.profiles import ProfileSchema
 
 
 class ProfilePrior(nn.Module):
-    """A linear score for each intent, added to the text's. `training.prior` fits it, before the network."""
+    """A linear score for each intent, added to the text's. `training.prior` fits it, before the network.
+
+    Features are centred, so a field that is not known scores as the average speaker's would.
+    """
+
+    weight: Tensor
+    centre: Tensor
 
     def __init__(self, schema: ProfileSchema, intent_count: int) -> None:
         super().__init__()
-        self.weighted = [part for field, part in zip(schema.fields, schema.slices, strict=True) if field.options]
-        width = schema.width + sum(part.stop - part.start for part in self.weighted)
-        self.weight = nn.Parameter(torch.zeros(width, intent_count), requires_grad=False)
+        self._fields = [(part, bool(f.options)) for f, part in zip(schema.fields, schema.slices, strict=True)]
+        width = sum((part.stop - part.start) * (1 + has_options) for part, has_options in self._fields)
+        self.register_buffer("weight", torch.zeros(width, intent_count))
+        self.register_buffer("centre", torch.zeros(width))
+
+    def _raw_features(self, profile: Tensor) -> tuple[Tensor, Tensor]:
+        """The features, and which of them belong to known fields."""
+        features, known = [], []
+        for part, has_options in self._fields:
+            values = profile[:, part]
+            if has_options:  # People act on their favourite option, more than on its weight.
+                favourite = (values >= values.amax(1, keepdim=True)) & (values > 0)
+                values = torch.cat([values, favourite.float()], 1)
+            features.append(values)
+            known.append((values.abs().amax(1, keepdim=True) > 0).float().expand_as(values))
+        return torch.cat(features, 1), torch.cat(known, 1)
+
+    def centre_on(self, profiles: Tensor) -> None:
+        features, known = self._raw_features(profiles)
+        self.centre = features.sum(0) / known.sum(0).clamp_min(1)
 
     def features(self, profile: Tensor) -> Tensor:
-        """The profile, and a mark on each field's favourite option: people act on that, not on its weight."""
-        options = [profile[:, part] for part in self.weighted]
-        favourites = [(weights >= weights.amax(1, keepdim=True)) & (weights > 0) for weights in options]
-        return torch.cat([profile, *(marks.to(profile.dtype) for marks in favourites)], 1)
+        features, known = self._raw_features(profile)
+        return features - known * self.centre
 
     def forward(self, profile: Tensor) -> Tensor:
         return self.features(profile) @ self.weight

@@ -37,7 +37,9 @@ class Featuriser:
             if token not in _LONE_SPACES:
                 ids.append(token_id)
         if len(ids) > self.max_tokens:
-            raise MeantError(f"the text makes {len(ids)} tokens, past this model's limit of {self.max_tokens}")
+            raise MeantError(
+                f"the text makes {len(ids)} tokens, past this model's limit of {self.max_tokens}"
+            )
         # A word of which the tokenizer keeps nothing shares a neighbour's token.
         starts += [len(ids)] * (len(forms) - len(starts))
         return Tokens(ids, [min(start, len(ids) - 1) for start in starts])

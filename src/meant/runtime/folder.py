@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
 from meant.data.examples import SlotLabel
 from meant.data.profiles import ProfileField
@@ -25,6 +25,18 @@ CRF = "crf.npz"
 FILES = (MANIFEST, TOKENIZER, ENCODER, CLASSIFIER, CRF)
 
 
+class SlotFamily(BaseModel):
+    """The slots that one pair of tags stands for, by their positions in the manifest."""
+
+    model_config = ConfigDict(frozen=True)
+
+    usual: NonNegativeInt
+    by_intent: dict[int, NonNegativeInt] = {}
+
+    def slot(self, intent: int) -> int:
+        return self.by_intent.get(intent, self.usual)
+
+
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -33,6 +45,7 @@ class Manifest(BaseModel):
     out_of_scope: bool
     """Whether one more class, after the intents, stands for out-of-scope text."""
     slots: tuple[SlotLabel, ...]
+    families: tuple[SlotFamily, ...]
     profile: tuple[ProfileField, ...]
     max_tokens: int
     config: dict[str, Any]
@@ -77,7 +90,9 @@ def check_target(target: Path) -> None:
         if target.exists() and not (target.is_dir() and not any(target.iterdir())):
             _read_versioned(target)
     except MeantError:
-        raise MeantError(f"{target}: exists and is not a model, so it is kept; choose another output") from None
+        raise MeantError(
+            f"{target}: exists and is not a model, so it is kept; choose another output"
+        ) from None
     except OSError as error:
         raise MeantError(f"{target}: {error.strerror}") from None
     parent = next(path for path in target.resolve().parents if path.exists())

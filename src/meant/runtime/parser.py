@@ -52,8 +52,11 @@ class Parser:
             self._featurise = Featuriser(tokenizer, manifest.max_tokens)
             self._graphs = Graphs(self.path)
             self._decoder = SlotDecoder.load(self.path / folder.CRF)
-            shape = (len(manifest.intents) + manifest.out_of_scope, 2 * len(manifest.slots) + 1)
-            if self._decoder.intent_bias.shape != shape:
+            shape = (len(manifest.intents) + manifest.out_of_scope, 2 * len(manifest.families) + 1)
+            named = {
+                slot for family in manifest.families for slot in (family.usual, *family.by_intent.values())
+            }
+            if self._decoder.intent_bias.shape != shape or named != set(range(len(manifest.slots))):
                 raise MeantError(f"the labels in {folder.MANIFEST} do not fit the weights")
         except Exception as error:  # tokenizers and ONNX Runtime have no narrower base class.
             raise MeantError(f"{self.path}: the model is damaged; copy or train it again ({error})") from None
@@ -107,7 +110,8 @@ class Parser:
             return Result(guesses[0].text, None, 0.0, "reject", warnings=warnings)
 
         encoded = [
-            self._graphs.encode(self._featurise([word.form for word in words]), profile) for _, words in spoken
+            self._graphs.encode(self._featurise([word.form for word in words]), profile)
+            for _, words in spoken
         ]
         chances = self._intent_chances(encoded, shares([guess for guess, _ in spoken]), profile)
         order = np.argsort(-chances[: len(self.intents)], kind="stable")[:RANKING_LENGTH].tolist()
@@ -128,10 +132,12 @@ class Parser:
         scores = np.stack([self._graphs.classify(vector, partner, profile) for vector, partner in pairs])
         return weights @ softmax(scores)
 
-    def _read_slots(self, text: str, words: Sequence[Word], encoded: Encoded, intent: int) -> tuple[Slot, ...]:
+    def _read_slots(
+        self, text: str, words: Sequence[Word], encoded: Encoded, intent: int
+    ) -> tuple[Slot, ...]:
         slots = []
         for run, chance in self._decoder.decode(encoded.tag_scores, intent):
-            name, role, group = self._manifest.slots[run.slot]
+            name, role, group = self._manifest.slots[self._manifest.families[run.slot].slot(intent)]
             start, end = words[run.start].start, words[run.stop - 1].end
             said = text[start:end]
             value = unicodedata.normalize("NFC", said)
@@ -143,4 +149,6 @@ class Parser:
         if not unknown:
             return ()
         known = ", ".join(field.name for field in self._schema.fields) or "none"
-        return (f"unknown profile field {', '.join(map(excerpt, unknown))} passed over; known fields: {known}",)
+        return (
+            f"unknown profile field {', '.join(map(excerpt, unknown))} passed over; known fields: {known}",
+        )

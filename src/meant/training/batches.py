@@ -71,7 +71,7 @@ class Batcher:
         self._backbone = backbone
         self._words = words
         self._device = device
-        self._rng = random.Random(config.seed)
+        self.rng = random.Random(config.seed)
         vocabulary = backbone.featuriser.tokenizer.get_vocab()
         known = [token.lstrip("▁Ġ") for token in sorted(vocabulary, key=vocabulary.__getitem__)]
         self._mishear = Mishearer(words, [w for w in known if w.isalpha() and w.islower()], config.mishear)
@@ -92,11 +92,13 @@ class Batcher:
         ]
 
     def shuffled(self, groups: list[Group], size: int) -> list[Sequence[Group]]:
-        self._rng.shuffle(groups)
+        self.rng.shuffle(groups)
         # With little data a window would hold it all, and each batch would be the same every epoch.
         window = size * min(_BATCHES_SORTED_TOGETHER, max(1, len(groups) // (4 * size)))
-        batches = [batch for part in chunks(groups, window) for batch in chunks(sorted(part, key=_length), size)]
-        self._rng.shuffle(batches)
+        batches = [
+            batch for part in chunks(groups, window) for batch in chunks(sorted(part, key=_length), size)
+        ]
+        self.rng.shuffle(batches)
         return batches
 
     def in_order(self, groups: Sequence[Group]) -> Iterator[tuple[Sequence[int], Batch]]:
@@ -132,14 +134,16 @@ class Batcher:
                 yield self.group(row, [row.heard_as(self._pick(recording))])
 
     def _pick(self, recording: Recording) -> tuple[str, ...]:
-        return self._rng.choices(recording.hypotheses, recording.shares.tolist())[0]
+        return self.rng.choices(recording.hypotheses, recording.shares.tolist())[0]
 
     def _typed(self, row: Row) -> Group:
         # Real transcripts make simulated ones needless.
-        sentence = row.typed if row.recordings else self._mishear(row.typed, self._rng)
+        sentence = row.typed if row.recordings else self._mishear(row.typed, self.rng)
         if self._config.encoder == BILSTM:
             # Rare words stand in for unseen ones, or the unknown word's embedding would never be trained.
-            forms = [UNKNOWN if self._rng.random() < 0.25 / (0.25 + self._words[f]) else f for f in sentence.forms]
+            forms = [
+                UNKNOWN if self.rng.random() < 0.25 / (0.25 + self._words[f]) else f for f in sentence.forms
+            ]
             sentence = replace(sentence, forms=tuple(forms))
         try:
             return self.group(row, [sentence])

@@ -36,6 +36,8 @@ class Backbone:
     mask_id: int | None = None
     mlm: transformers.PreTrainedModel | None = None
     """The encoder with its masked-language head, where pre-training needs it."""
+    mlm_is_new: bool = False
+    """Whether the encoder came without such a head, as MiniLM does, so that it starts at random."""
 
 
 @contextmanager
@@ -83,7 +85,8 @@ def choose_encoder(words: Counter[str]) -> str:
     return MULTILINGUAL_ENCODER
 
 
-def load_backbone(name: str, words: Counter[str], config: Config, with_mlm: bool = False) -> Backbone:
+def load_backbone(name: str, words: Counter[str], config: Config) -> Backbone:
+    with_mlm = config.pretrains and config.contrastive_weight < 1 and _has_mlm(name)
     if name == BILSTM:
         vocabulary = {word: i for i, word in enumerate([UNKNOWN, *sorted(words)])}
         by_word = Tokenizer(models.WordLevel(vocabulary, unk_token=UNKNOWN))
@@ -93,7 +96,13 @@ def load_backbone(name: str, words: Counter[str], config: Config, with_mlm: bool
     tokenizer = _load_tokenizer(name)
     loader = transformers.AutoModelForMaskedLM if with_mlm else transformers.AutoModel
     with _loading(name):
-        whole = loader.from_pretrained(name, attn_implementation="eager", dtype="float32", trust_remote_code=False)
+        whole, report = loader.from_pretrained(
+            name,
+            attn_implementation="eager",
+            dtype="float32",
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
     if whole.config.is_encoder_decoder:
         raise MeantError(f"{name!r} is an encoder-decoder model; give an encoder, such as BERT or RoBERTa")
     model = whole.base_model
@@ -109,13 +118,24 @@ def load_backbone(name: str, words: Counter[str], config: Config, with_mlm: bool
     featuriser = Featuriser(backend, _token_limit(model))
     cls_last = featuriser(["a"]).ids[-1] == tokenizer.cls_token_id
     return Backbone(
-        PretrainedEncoder(model, cls_position=-1 if cls_last else 0),
+        PretrainedEncoder(model, -1 if cls_last else 0, bool(config.bfloat16)),
         featuriser,
         pad_id=tokenizer.pad_token_id or 0,
         special_ids=tuple(tokenizer.all_special_ids),
         mask_id=tokenizer.mask_token_id,
         mlm=whole if with_mlm else None,
+        mlm_is_new=with_mlm and bool(report["missing_keys"]),
     )
+
+
+def _has_mlm(name: str) -> bool:
+    if name != BILSTM and _load_tokenizer(name).mask_token_id is not None:
+        with _loading(name):
+            architecture = type(transformers.AutoConfig.from_pretrained(name, trust_remote_code=False))
+        if architecture in transformers.MODEL_FOR_MASKED_LM_MAPPING:
+            return True
+    logger.warning(f"the encoder {name!r} is no masked language model, so pre-training is contrastive only")
+    return False
 
 
 def _token_limit(model: Any) -> int:

@@ -63,18 +63,36 @@ def export(network: Network, samples: Sequence[Sample], target: Path) -> None:
     traced = _tensors((Tokens([*ids, *ids[-1:]], [*starts, *starts[-1:]]), profile))
     vector = network.encode(Inputs(*traced))[0]
     axes = {"ids": {1: "tokens"}, "starts": {1: "words"}, "tag_scores": {1: "words"}}
-    _write(_Encode(network), traced, ["ids", "starts", "profile"], ["vector", "tag_scores"], axes, target / folder.ENCODER)
+    _write(
+        _Encode(network),
+        traced,
+        ["ids", "starts", "profile"],
+        ["vector", "tag_scores"],
+        axes,
+        target / folder.ENCODER,
+    )
     arguments = vector, vector.clone(), traced[2]
-    _write(_Classify(network), arguments, ["vector", "partner", "profile"], ["scores"], {}, target / folder.CLASSIFIER)
+    _write(
+        _Classify(network),
+        arguments,
+        ["vector", "partner", "profile"],
+        ["scores"],
+        {},
+        target / folder.CLASSIFIER,
+    )
 
     expected = [_chances_in_torch(network, sample) for sample in samples]
     if (gap := _gap(target, samples, expected)) > _EXACT:
-        raise MeantError(f"the exported network differs from the trained one by {gap:.3f}; try another encoder")
+        raise MeantError(
+            f"the exported network differs from the trained one by {gap:.3f}; try another encoder"
+        )
 
     exact = (target / folder.ENCODER).rename(target / "exact.onnx")
     _quantise(exact, target / folder.ENCODER)
     if (gap := _gap(target, samples, expected)) > _CLOSE:
-        logger.warning(f"int8 weights move this model's probabilities by {gap:.2f}, so it keeps float weights")
+        logger.warning(
+            f"int8 weights move this model's probabilities by {gap:.2f}, so it keeps float weights"
+        )
         exact.replace(target / folder.ENCODER)
     exact.unlink(missing_ok=True)
 
@@ -106,7 +124,13 @@ def _write(
     # The tracing exporter is several times faster than dynamo's, and keeps an LSTM's length free.
     with _quietly():
         torch.onnx.export(
-            module.eval(), arguments, path, input_names=inputs, output_names=outputs, dynamic_axes=axes, dynamo=False
+            module.eval(),
+            arguments,
+            path,
+            input_names=inputs,
+            output_names=outputs,
+            dynamic_axes=axes,
+            dynamo=False,
         )
 
 
@@ -115,7 +139,9 @@ def _quantise(source: Path, target: Path) -> None:
 
     with _quietly():
         # reduce_range avoids overflow on CPUs without VNNI. Gather covers the embeddings.
-        quantize_dynamic(source, target, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True)
+        quantize_dynamic(
+            source, target, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True
+        )
 
 
 def _chances_in_torch(network: Network, sample: Sample) -> list[np.ndarray]:
@@ -132,7 +158,9 @@ def _gap(target: Path, samples: Sequence[Sample], expected: Sequence[list[np.nda
         for (tokens, profile), chances in zip(samples, expected, strict=True):
             vector, tag_scores = graphs.encode(tokens, profile)
             found = graphs.classify(vector, vector, profile), tag_scores
-            gaps.append([np.abs(softmax(a) - b).sum(-1).mean() / 2 for a, b in zip(found, chances, strict=True)])
+            gaps.append(
+                [np.abs(softmax(a) - b).sum(-1).mean() / 2 for a, b in zip(found, chances, strict=True)]
+            )
     except Exception as error:  # ONNX Runtime's errors have no narrower base class.
         raise MeantError(f"the exported network does not run; try another encoder ({error})") from error
     return float(np.nan_to_num(np.mean(gaps, axis=0).max(), nan=1.0))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, one_hot
 
 from meant.config import Config
 from meant.network.encoders import PretrainedEncoder
@@ -47,8 +47,12 @@ class FineTuner:
         network, config = self._network, self._config
         batches = self._batcher.epoch(self._rows)
         steps = epochs * len(batches)
-        pretrained = list(network.encoder.parameters()) if isinstance(network.encoder, PretrainedEncoder) else []
-        fresh = [p for name, p in network.named_parameters() if not (pretrained and name.startswith("encoder."))]
+        pretrained = (
+            list(network.encoder.parameters()) if isinstance(network.encoder, PretrainedEncoder) else []
+        )
+        fresh = [
+            p for name, p in network.named_parameters() if not (pretrained and name.startswith("encoder."))
+        ]
         optimiser = Optimiser(pretrained, fresh, config, steps)
 
         best_score, best_epoch, best_state = -torch.inf, 0, None
@@ -74,15 +78,35 @@ class FineTuner:
         """JPIS's equation 18, which without slots is C²A-SLU's equation 15."""
         network, config = self._network, self._config
         vectors, tag_scores = network.encode(batch.inputs)
-        scores = network.classify(vectors, batch.partner_mix @ vectors, batch.inputs.profile, self._visible(batch))
-        intent_loss = cross_entropy(scores, batch.intents, label_smoothing=config.label_smoothing)
+        scores = network.classify(
+            vectors, batch.partner_mix @ vectors, batch.inputs.profile, self._visible(batch)
+        )
+        intent_loss = cross_entropy(scores, self._targets(batch))
         if tag_scores.shape[-1] == 1:
             return intent_loss
         assert batch.inputs.word_mask is not None
         gold = torch.rand(len(scores), device=scores.device) < config.gold_intent
         intents = torch.where(gold, batch.intents, scores.argmax(1))
         slot_losses = network.crf.loss(tag_scores, intents, batch.tags, batch.inputs.word_mask)
-        return config.intent_weight * intent_loss + (1 - config.intent_weight) * (slot_losses * batch.tagged).mean()
+        return (
+            config.intent_weight * intent_loss
+            + (1 - config.intent_weight) * (slot_losses * batch.tagged).mean()
+        )
+
+    def _targets(self, batch: Batch) -> Tensor:
+        network = self._network
+        count = network.intent.out_features
+        rivals = torch.zeros(len(batch.rows), count)
+        for i, row in enumerate(batch.rows):
+            if row.rivals is not None:
+                rivals[i] = torch.from_numpy(row.rivals)
+        rivals = rivals.to(batch.intents.device)
+        targets = rivals + (1 - rivals.sum(1, keepdim=True)) * one_hot(batch.intents, count)
+        smoothing = targets.new_tensor(self._config.label_smoothing)
+        if network.prior:
+            # Smoothing leaves every intent within reach, and a strong prior would then overrule plain words.
+            smoothing = smoothing * (-network.prior(batch.inputs.profile).amax(1).mean().relu()).exp()
+        return (1 - smoothing) * targets + smoothing / count
 
     def _visible(self, batch: Batch) -> Tensor | None:
         """A row must not find its own typed text in the pool: when someone speaks, it is not there."""
@@ -103,7 +127,9 @@ class FineTuner:
     def _dev_score(self, dev: Sequence[Row]) -> float:
         """Higher is better. A row is judged by its transcripts if it has any, each its own partner."""
         network = self._network.eval()
-        decoder = SlotDecoder(**{k: v.detach().cpu().numpy() for k, v in network.crf.decoder_weights().items()})
+        decoder = SlotDecoder(
+            **{k: v.detach().cpu().numpy() for k, v in network.crf.decoder_weights().items()}
+        )
         groups = [
             self._batcher.group(row, [sentence])
             for row in dev
@@ -116,7 +142,9 @@ class FineTuner:
             if self._config.keep == "loss":
                 total -= float(cross_entropy(scores, batch.intents, reduction="sum"))
                 continue
-            for i, intent, tags in zip(positions, scores.argmax(1).tolist(), tag_scores.cpu().numpy(), strict=True):
+            for i, intent, tags in zip(
+                positions, scores.argmax(1).tolist(), tag_scores.cpu().numpy(), strict=True
+            ):
                 row, (sentence,), *_ = groups[i]
                 if intent == row.intent:
                     found = [run for run, _ in decoder.decode(tags[: len(sentence.forms)], intent)]

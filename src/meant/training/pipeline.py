@@ -13,12 +13,16 @@ from meant.config import BILSTM, Config
 from meant.data.examples import Example
 from meant.data.profiles import ProfileSchema, learn_schema
 from meant.data.words import word_forms
+from meant.errors import MeantError
 from meant.network.model import Network
 from meant.runtime import folder
 from meant.training.batches import Batcher
 from meant.training.encoders import Backbone, choose_encoder, load_backbone
 from meant.training.export import export
+from meant.training.families import by_family, find_families
 from meant.training.finetuning import FineTuner, default_epochs
+from meant.training.pretraining import PreTrainer
+from meant.training.prior import fit_prior
 from meant.training.rows import Labels, Row, build_rows, learn_labels
 
 logger = logging.getLogger(__name__)
@@ -32,6 +36,7 @@ class Job:
 
     config: Config
     labels: Labels
+    families: Sequence[folder.SlotFamily]
     schema: ProfileSchema
     backbone: Backbone
     network: Network
@@ -45,6 +50,7 @@ def train_model(
 ) -> None:
     with torch.random.fork_rng():  # The caller's random state is left as it was.
         job = prepare(examples, dev, config)
+        pre_train(job, progress)
         fine_tune(job, progress)
         save(job, output)
 
@@ -64,19 +70,54 @@ def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config)
     encoder = config.encoder or choose_encoder(words)
     words.update(form for example in usable for heard in example.heard for form in word_forms(heard[0].text))
 
+    if config.device == "cuda" and not torch.cuda.is_available():
+        raise MeantError("device is 'cuda', but torch finds no GPU")
+    if config.bfloat16 is None:
+        config = config.replace(bfloat16=config.device == "cpu" and _cpu_has_bfloat16())
+
     backbone = load_backbone(encoder, words, config)
     rows = build_rows([*usable, *dev], labels, schema, backbone.featuriser)
     rows, dev_rows = rows[: len(usable)], rows[len(usable) :]
     sentences = sum(1 + len(row.recordings) for row in rows)
-    config = config.replace(encoder=encoder, epochs=config.epochs or default_epochs(sentences, encoder != BILSTM))
+    config = config.replace(
+        encoder=encoder, epochs=config.epochs or default_epochs(sentences, encoder != BILSTM)
+    )
 
-    device = torch.device("cpu")
-    network = Network(config, backbone.encoder, schema, len(labels.intents), len(labels.slots)).to(device)
-    return Job(config, labels, schema, backbone, network, Batcher(config, backbone, words, device), rows, dev_rows)
+    families = find_families(rows, len(labels.slots), config.share_slots)
+    rows, dev_rows = by_family(rows, families), by_family(dev_rows, families)
+
+    network = Network(config, backbone.encoder, schema, len(labels.intents), len(families))
+    if network.prior:
+        rows = fit_prior(network.prior, rows, config.seed)
+        if not network.prior.weight.any():
+            logger.warning(
+                "in these examples the profile says nothing about the intent, so the model ignores it"
+            )
+    batcher = Batcher(config, backbone, words, torch.device(config.device))
+    return Job(config, labels, families, schema, backbone, network.to(config.device), batcher, rows, dev_rows)
+
+
+def _cpu_has_bfloat16() -> bool:
+    """Elsewhere torch emulates the type, which is slower than float32."""
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
+def _seed(job: Job) -> None:
+    """Each stage starts from the seed, so that fine-tuning is the same after a saved pre-training."""
+    torch.manual_seed(job.config.seed)
+    job.batcher.rng.seed(job.config.seed)
+
+
+def pre_train(job: Job, progress: bool) -> None:
+    if job.config.pretrains:
+        _seed(job)
+        PreTrainer(job.backbone, job.batcher, job.rows, job.config).run(progress)
 
 
 def fine_tune(job: Job, progress: bool) -> None:
     assert job.config.epochs
+    _seed(job)
     FineTuner(job.network, job.batcher, job.rows, job.config).run(job.config.epochs, job.dev, progress)
 
 
@@ -90,6 +131,7 @@ def save(job: Job, output: Path) -> None:
             intents=tuple(intent for intent in job.labels.intents if intent is not None),
             out_of_scope=None in job.labels.intents,
             slots=job.labels.slots,
+            families=tuple(job.families),
             profile=job.schema.fields,
             max_tokens=featuriser.max_tokens,
             config=job.config.model_dump(),

@@ -15,8 +15,16 @@ class Meter:
 
     def __init__(self, title: str, total: int, shown: bool) -> None:
         console = Console(stderr=True, quiet=not shown, highlight=False)
-        columns = TextColumn(title), BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("left")
-        self._bar = Progress(*columns, console=console, disable=not console.is_terminal, redirect_stdout=False)
+        columns = (
+            TextColumn(title),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeRemainingColumn(),
+            TextColumn("left"),
+        )
+        self._bar = Progress(
+            *columns, console=console, disable=not console.is_terminal, redirect_stdout=False
+        )
         self._task = self._bar.add_task(title, total=total)
         self._title, self._total, self._done = title, total, 0
         self._start = self._next_line = time.monotonic()

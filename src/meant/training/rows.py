@@ -59,6 +59,8 @@ class Row:
     recordings: Sequence[Recording]
     intent: int
     profile: NDArray[np.float32]
+    rivals: NDArray[np.float32] | None = None
+    """The share of the training target that goes to each other intent; see `prior.fit_prior`."""
 
     def heard_as(self, forms: Forms) -> Sentence:
         runs = self.typed.runs
@@ -74,7 +76,9 @@ def learn_labels(examples: Sequence[Example]) -> Labels:
     names += [("slot", span.name, e) for e in examples for span in e.slots]
     _refuse_case_twins(names)
     if thin := [f"{intent} ({counts[intent]})" for intent in intents if counts[intent] < FEW_EXAMPLES]:
-        logger.warning(f"these intents have under {FEW_EXAMPLES} examples and may be missed: {', '.join(thin)}")
+        logger.warning(
+            f"these intents have under {FEW_EXAMPLES} examples and may be missed: {', '.join(thin)}"
+        )
     if valued := next((e for e in examples for span in e.slots if span.value is not None), None):
         logger.warning(f"{valued.place}: a slot's `value` is not learnt; results give the slot's text")
     slots = {span.label for example in examples for span in example.slots}

@@ -1,0 +1,136 @@
+"""Fitting the profile's part in the intent, on text scores of rows that the text model has not seen.
+
+An encoder memorises a small training set before a profile gets any gradient. So the profile is fitted
+first, beside a quick n-gram model's out-of-fold scores, and stays fixed while the network learns the rest.
+"""
+
+import math
+import random
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, normalize, one_hot
+
+from meant.network.profile_prior import ProfilePrior
+from meant.training.rows import Forms, Row
+
+_MOST_ROWS = 6000
+_FOLDS = 5
+_HASHES = 4096
+_PENALTIES = (8.0, 2.0, 0.5)
+_ITERATIONS = 80
+_RARE = 5
+# The profile counts as deciding between two intents where it tells half a bit about which was meant.
+_DECISIVE = math.log(2) / 2
+
+
+def fit_prior(prior: ProfilePrior, rows: Sequence[Row], seed: int) -> list[Row]:
+    """Set the prior's weights, and return the rows with `rivals` where the profile explains their intent."""
+    rng = random.Random(seed)
+    positions = rng.sample(range(len(rows)), min(len(rows), _MOST_ROWS))
+    sample = [rows[i] for i in positions]
+    profiles = torch.from_numpy(np.stack([row.profile for row in sample]))
+    intents = torch.tensor([row.intent for row in sample])
+    folds = _folds(sample, rng)
+    if prior.weight.shape[1] < 2 or len(folds) < _FOLDS:
+        return list(rows)
+    prior.centre_on(profiles)
+    features = prior.features(profiles)
+    texts = [row.recordings[0].hypotheses[0] if row.recordings else row.typed.forms for row in sample]
+    experts = _text_experts(texts, one_hot(intents, prior.weight.shape[1]).float(), folds)
+
+    def held_out(features: Tensor, penalty: float) -> Tensor:
+        scores = torch.empty_like(experts[..., 0])
+        for held in folds:
+            mix, bias, weight = _fit(experts[~held], features[~held], intents[~held], penalty)
+            scores[held] = experts[held] @ mix + bias + features[held] @ weight
+        return scores
+
+    def losses(scores: Tensor) -> Tensor:
+        return cross_entropy(scores, intents, reduction="none")
+
+    without = held_out(features[:, :0], 0.0)
+    trials = {penalty: held_out(features, penalty) for penalty in _PENALTIES}
+    penalty = min(trials, key=lambda penalty: float(losses(trials[penalty]).mean()))
+    gains = losses(without) - losses(trials[penalty])
+    if gains.mean() <= 2 * gains.std() / len(gains) ** 0.5:
+        return list(rows)  # For all that the data shows, the profile is noise.
+    prior.weight = _fit(experts, features, intents, penalty)[2]
+
+    rivals = _decided(without, trials[penalty], intents)[intents] * trials[penalty].softmax(1)
+    softened = dict(zip(positions, rivals.numpy(), strict=True))
+    return [replace(row, rivals=softened.get(i)) for i, row in enumerate(rows)]
+
+
+def _folds(rows: Sequence[Row], rng: random.Random) -> list[Tensor]:
+    """Copies of a rare sentence stay together. A common one, such as "yes", will be seen again in use."""
+    counts = Counter(row.typed.forms for row in rows)
+    keys = [(row.typed.forms, i if counts[row.typed.forms] > _RARE else 0) for i, row in enumerate(rows)]
+    distinct = list(dict.fromkeys(keys))
+    rng.shuffle(distinct)
+    fold_of = {key: i % _FOLDS for i, key in enumerate(distinct)}
+    numbers = torch.tensor([fold_of[key] for key in keys])
+    return [numbers == fold for fold in numbers.unique()]
+
+
+def _text_experts(texts: Sequence[Forms], targets: Tensor, folds: Sequence[Tensor]) -> Tensor:
+    """Two out-of-fold scores for each row and intent, from ridge regression on words and word pairs.
+
+    The first is the regression's own. The second spreads it over the intents that it tends to confuse,
+    which says "a ticket of some kind" without the noise of guessing which.
+    """
+    grams = np.zeros((len(texts), _HASHES), dtype=np.float32)
+    for i, forms in enumerate(texts):
+        grams[
+            i, [zlib.crc32(gram.encode()) % _HASHES for gram in (*forms, *map(" ".join, pairwise(forms)))]
+        ] = 1
+    unit = normalize(torch.from_numpy(grams))
+    kernel, scores = unit @ unit.T, torch.empty_like(targets)
+    for held in folds:
+        factor = torch.linalg.cholesky(kernel[~held][:, ~held] + torch.eye(int((~held).sum())))
+        scores[held] = 10 * kernel[held][:, ~held] @ torch.cholesky_solve(targets[~held], factor)
+    chances = (1.5 * scores).softmax(1)
+    spread = torch.empty_like(scores)
+    for held in folds:
+        spread[held] = chances[held] @ normalize(chances[~held].T @ targets[~held], p=1)
+    return torch.stack([scores, (spread + 1e-4).log()], -1)
+
+
+def _fit(experts: Tensor, features: Tensor, intents: Tensor, penalty: float) -> tuple[Tensor, Tensor, Tensor]:
+    """Logistic regression with sparse weights on the profile: the experts' mix, a bias and those weights."""
+    mix = torch.full(experts.shape[-1:], 0.5, requires_grad=True)
+    bias = torch.zeros(experts.shape[1], requires_grad=True)
+    weight = torch.zeros(features.shape[1], experts.shape[1], requires_grad=True)
+    optimiser = torch.optim.LBFGS(
+        [mix, bias, weight], max_iter=_ITERATIONS, history_size=10, line_search_fn="strong_wolfe"
+    )
+
+    def objective() -> Tensor:
+        optimiser.zero_grad()
+        misfit = cross_entropy(experts @ mix + bias + features @ weight, intents, reduction="sum")
+        size = penalty * (weight**2 + 1e-3).sqrt().sum() + (bias**2).sum() / 2 + (mix**2).sum() / 2
+        loss = (misfit + size) / len(intents)
+        loss.backward()
+        return loss
+
+    optimiser.step(objective)
+    return mix.detach(), bias.detach(), weight.detach()
+
+
+def _decided(without: Tensor, with_profile: Tensor, intents: Tensor) -> Tensor:
+    """For each pair of intents, from 0 to 1, how far it is the profile that tells them apart."""
+
+    def pair_losses(scores: Tensor) -> Tensor:
+        return torch.nn.functional.softplus(scores - scores.gather(1, intents[:, None]))
+
+    members = one_hot(intents, without.shape[1]).float()
+    gains = members.T @ (pair_losses(without) - pair_losses(with_profile))
+    counts = members.sum(0)
+    # The extra rows keep a lucky guess on a thin intent from counting.
+    return ((gains + gains.T) / (counts + counts[:, None] + 2 * _RARE) / _DECISIVE).clamp(0, 1)
