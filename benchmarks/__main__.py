@@ -1,0 +1,52 @@
+"""`python -m benchmarks TABLE... --data DIR` runs what is not yet saved, and rewrites the tables in `docs/`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks.report import render_table, write_docs
+from benchmarks.runs import Runner, result_path
+from benchmarks.tables import load_table, table_names
+from meant import MeantError
+
+HERE = Path(__file__).parent
+
+
+def main(
+    names: Annotated[list[str], typer.Argument(help=f"Config files, or: {', '.join(table_names())}.")],
+    data: Annotated[Path, typer.Option(help="The folder that holds the corpora.")],
+    rows: Annotated[list[str] | None, typer.Option("--row", help="Run only this row.")] = None,
+    again: Annotated[bool, typer.Option("--again", help="Discard these rows' saved runs first.")] = False,
+    device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
+    results: Annotated[Path, typer.Option(help="Where runs are saved.")] = HERE / "results",
+    work: Annotated[Path, typer.Option(help="Where trained models are kept.")] = HERE / "work",
+) -> None:
+    """Run the rows of tables that are not yet saved, and print the tables."""
+    tables = [load_table(name) for name in names]
+    known = sorted({row.name for table in tables for row in table.rows})
+    if unknown := set(rows or ()) - set(known):
+        raise MeantError(f"no row {min(unknown)!r}; the rows are {', '.join(known)}")
+    runner = Runner(data, results, work, device)
+    for table in tables:
+        chosen = [row for row in table.rows if not rows or row.name in rows]
+        runs = [
+            (row, s, seed) for row in chosen for s in table.candidates(row) for seed in table.seeds_of(row)
+        ]
+        for row, settings, seed in runs if again else ():
+            result_path(results, table, row, settings, seed).unlink(missing_ok=True)
+            runner.forget(table, settings, seed)
+        for run in runs:
+            runner.run(table, *run)
+        print(render_table(results, table))
+    if results == HERE / "results":
+        write_docs(results, HERE.parent / "docs")
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(main)
+    except MeantError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

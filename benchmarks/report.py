@@ -1,0 +1,114 @@
+"""Writing the tables in `docs/` from the saved runs."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from statistics import mean, stdev
+from typing import Any
+
+from benchmarks.pairs import draw_pairs
+from benchmarks.runs import result_path
+from benchmarks.scoring import paired_bootstrap
+from benchmarks.tables import Row, Table, load_table
+
+Run = dict[str, Any]
+
+_BLOCK = re.compile(r"(<!-- (table|pairs) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def _figure(run: Run, part: str, name: str) -> float:
+    section, metric = name.split(".")
+    return float(run[part][section][metric])
+
+
+def saved_runs(results: Path, table: Table, row: Row) -> list[Run]:
+    """The row's runs at the point of the grid that is best on dev. Test scores play no part in the choice."""
+    points = []
+    for settings in table.candidates(row):
+        paths = [result_path(results, table, row, settings, seed) for seed in table.seeds_of(row)]
+        if runs := [json.loads(path.read_bytes()) for path in paths if path.exists()]:
+            points.append(runs)
+    return max(
+        points, key=lambda runs: mean(_figure(run, "dev", table.choose_by) for run in runs), default=[]
+    )
+
+
+def _cell(runs: Sequence[Run], name: str) -> str:
+    """The mean and standard deviation over seeds; for one seed, the 95% interval over test sentences."""
+    values = [_figure(run, "test", name) for run in runs]
+    if len(values) > 1:
+        return f"{mean(values):.1f} ± {stdev(values):.1f}"
+    section, metric = name.split(".")
+    low, high = runs[0]["test"][section]["intervals"][metric]
+    return f"{values[0]:.1f} ({low:.1f} to {high:.1f})"
+
+
+def _gain(runs: Sequence[Run], others: Sequence[Run], title: str) -> str:
+    if not runs or not others:
+        return ""
+    test = runs[0]["test"]
+    tallies = [run["tally"] for run in runs], [run["tally"] for run in others]
+    gain, low, high = paired_bootstrap(*tallies, recordings=test.get("heard", test["text"])["count"])
+    return f"{gain:+.1f} ({low:+.1f} to {high:+.1f}) over {title}"
+
+
+def _markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """A column that is empty in every row is left out."""
+    columns = [column for column in zip(header, *rows, strict=True) if any(column[1:])]
+    head, *body = zip(*columns, strict=True)
+    return "".join(f"| {' | '.join(line)} |\n" for line in (head, ["---"] * len(head), *body))
+
+
+def render_table(results: Path, table: Table) -> str:
+    runs = {row.name: saved_runs(results, table, row) for row in table.rows}
+    lines = []
+    for row in table.rows:
+        found = runs[row.name]
+        cells = [_cell(found, name) if found else "" for name in table.columns.values()]
+        gain = _gain(found, runs[row.against], f"`{row.against}`") if row.against else ""
+        lines.append([f"`{row.name}`", row.title, str(len(found) or "not run"), *cells, gain, row.paper])
+    return _markdown(["Row", "Model", "Seeds", *table.columns, "Gain in intent", "Paper"], lines)
+
+
+def render_pairs(results: Path, table: Table, docs: Path) -> str:
+    runs = [run for row in table.rows if row.pairs for run in saved_runs(results, table, row)]
+    stages = next((run["pairs"] for run in runs if "pairs" in run), None)
+    if stages is None:
+        return "Not run.\n"
+    picture = f"pairs-{table.name}.png"
+    draw_pairs(stages, docs / picture)
+    lines = [
+        [
+            stage,
+            str(s["count"]),
+            f"{s['within']:.3f}",
+            f"{s['between']:.3f}",
+            f"{s['within'] / s['between']:.2f}",
+        ]
+        for stage, s in stages.items()
+    ]
+    numbers = _markdown(["Stage", "Pairs", "Within a pair", "Between sentences", "Ratio"], lines)
+    return f"![Typed sentences and their transcripts in two principal components]({picture})\n\n{numbers}"
+
+
+def rewrite(text: str, results: Path, docs: Path) -> str:
+    """A page with what stands between `<!-- table NAME -->` and `<!-- end -->` made anew."""
+
+    def block(match: re.Match[str]) -> str:
+        start, kind, name, end = match.groups()
+        table = load_table(name)
+        return (
+            start
+            + (render_table(results, table) if kind == "table" else render_pairs(results, table, docs))
+            + end
+        )
+
+    return _BLOCK.sub(block, text)
+
+
+def write_docs(results: Path, docs: Path) -> None:
+    for page in docs.glob("*.md"):
+        text = page.read_text(encoding="utf-8")
+        if (new := rewrite(text, results, docs)) != text:
+            page.write_text(new, encoding="utf-8")

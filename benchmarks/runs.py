@@ -1,0 +1,105 @@
+"""Training and scoring one row with one seed. Each run is saved, so a table resumes where it stopped."""
+
+import json
+import os
+import platform
+import sys
+import time
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import torch
+
+import meant
+from benchmarks.pairs import measure_pairs
+from benchmarks.scoring import measure
+from benchmarks.tables import Row, Table, fingerprint
+from meant.training import pipeline
+
+# The settings on which the encoder's weights after pre-training depend.
+_PRETRAINING = {
+    *("encoder", "seed", "pretrain_epochs", "pretrain_steps", "pretrain_batch_size", "contrastive_weight"),
+    *("contrastive_temperature", "mask_share", "encoder_rate", "head_rate", "beta2", "warmup", "decay"),
+    *("encoder_dropout", "freeze_embeddings", "bfloat16"),
+}
+
+_read = cache(meant.read_examples)
+
+
+def result_path(results: Path, table: Table, row: Row, settings: dict[str, Any], seed: int) -> Path:
+    """The name changes with the config, so that an edited row is run again."""
+    key = fingerprint(table.model_key(settings, seed), table.test, row.view)
+    return results / table.name / f"{row.name}-{seed}-{key}.json"
+
+
+@dataclass(frozen=True)
+class Runner:
+    data: Path
+    results: Path
+    work: Path
+    """Holds trained models and pre-trained encoders, for the rows that share them."""
+    device: str = "cpu"
+
+    def run(self, table: Table, row: Row, settings: dict[str, Any], seed: int) -> None:
+        path = result_path(self.results, table, row, settings, seed)
+        if path.exists():
+            return
+        print(f"{table.name}: {row.name}, seed {seed}", file=sys.stderr)
+        dev, test = (_read(self.data / name) for name in (table.dev, table.test))
+        model = self.work / table.model_key(settings, seed)
+        record = model.with_suffix(".json")
+        if not record.exists():
+            config = meant.Config(**settings, seed=seed, device=self.device)
+            with_pairs = row.pairs and seed == table.seeds_of(row)[0]
+            _save(record, self._train(table, config, model, with_pairs))
+        parser = meant.load(model)
+        scores, tally = measure(parser, test, row.view)
+        content = json.loads(record.read_bytes())
+        _save(path, {**content, "dev": measure(parser, dev, row.view)[0], "test": scores, "tally": tally})
+
+    def forget(self, table: Table, settings: dict[str, Any], seed: int) -> None:
+        """Have the next run with these settings pre-train and train anew."""
+        (self.work / f"{table.model_key(settings, seed)}.json").unlink(missing_ok=True)
+        for saved in self.work.glob("*.pt"):
+            saved.unlink()
+
+    def _train(self, table: Table, config: meant.Config, model: Path, with_pairs: bool) -> dict[str, Any]:
+        start, stages = time.process_time(), {}
+        job = pipeline.prepare(_read(self.data / table.train), _read(self.data / table.dev), config)
+
+        def reached(stage: str) -> None:
+            if with_pairs:
+                stages[stage] = measure_pairs(job, _read(self.data / table.test))
+
+        reached("Before training")
+        if job.config.pretrains:
+            self._pre_train(table, job)
+            reached("After pre-training")
+        pipeline.fine_tune(job, progress=True)
+        reached("After fine-tuning")
+        pipeline.save(job, model)
+        return {
+            "config": job.config.model_dump(),
+            "cpu_seconds": round(time.process_time() - start),
+            "machine": f"{platform.machine()}, {os.cpu_count()} cores, torch {torch.__version__}",
+            **({"pairs": stages} if stages else {}),
+        }
+
+    def _pre_train(self, table: Table, job: pipeline.Job) -> None:
+        saved = self.work / f"{fingerprint(table.train, job.config.model_dump(include=_PRETRAINING))}.pt"
+        if saved.exists():
+            job.network.encoder.load_state_dict(torch.load(saved, weights_only=True))
+            return
+        pipeline.pre_train(job, progress=True)
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        torch.save(job.network.encoder.state_dict(), saved.with_suffix(".part"))
+        saved.with_suffix(".part").replace(saved)
+
+
+def _save(path: Path, content: dict[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in content.items())
+    path.with_suffix(".part").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+    path.with_suffix(".part").replace(path)

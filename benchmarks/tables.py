@@ -1,0 +1,84 @@
+"""A table's config: its data, and the settings of each row."""
+
+import hashlib
+import json
+import tomllib
+from itertools import product
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from meant import Config, MeantError
+
+CONFIGS = Path(__file__).parent / "configs"
+
+View = Literal["plain", "oracle", "one-best", "no-profile"]
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    title: str
+    seeds: tuple[int, ...] | None = None
+    """By default, the table's."""
+    settings: dict[str, Any] = {}
+    view: View = "plain"
+    """What the model is shown at test time; see `scoring.as_seen`."""
+    against: str | None = None
+    """The row that this one is compared with, by a paired bootstrap."""
+    paper: str = ""
+    """The published figures, as they are to be printed."""
+    pairs: bool = False
+    """Whether the first seed also measures how close typed text and transcript lie."""
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    train: str
+    dev: str
+    test: str
+    """Paths under the data folder."""
+    columns: dict[str, str]
+    """Titles, and the scores under them, such as `heard.intent`."""
+    seeds: tuple[int, ...] = (0,)
+    settings: dict[str, Any] = {}
+    grid: dict[str, tuple[Any, ...]] = {}
+    """Every combination is trained for every seed. The one with the best mean `choose_by` on dev is reported."""
+    choose_by: str = "text.overall"
+    rows: tuple[Row, ...]
+
+    def seeds_of(self, row: Row) -> tuple[int, ...]:
+        return row.seeds or self.seeds
+
+    def candidates(self, row: Row) -> list[dict[str, Any]]:
+        """The row's settings, once for each point of the grid."""
+        points = [dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values())]
+        return [{**self.settings, **row.settings, **point} for point in points]
+
+    def model_key(self, settings: dict[str, Any], seed: int) -> str:
+        """Rows with the same key share one trained model."""
+        return fingerprint(self.train, self.dev, settings, seed)
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:10]
+
+
+def table_names() -> list[str]:
+    return sorted(path.stem for path in CONFIGS.glob("*.toml"))
+
+
+def load_table(name: str) -> Table:
+    """A table by its name, or by the path of a config of your own."""
+    path = Path(name) if name.endswith(".toml") else CONFIGS / f"{name}.toml"
+    if not path.is_file():
+        raise MeantError(f"no table {name!r}; the tables are {', '.join(table_names())}")
+    table = Table(name=path.stem, **tomllib.loads(path.read_text(encoding="utf-8")))
+    for row in table.rows:
+        for settings in table.candidates(row):
+            Config(**settings)
+    return table
