@@ -1,4 +1,4 @@
-"""`python -m benchmarks TABLE... --data DIR` runs what is not yet saved, and rewrites the tables in `docs/`."""
+"""`python -m benchmarks TABLE... --data DIR` runs what is not saved, and rewrites the tables in `docs/`."""
 
 import sys
 from pathlib import Path

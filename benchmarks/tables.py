@@ -47,7 +47,7 @@ class Table(BaseModel):
     seeds: tuple[int, ...] = (0,)
     settings: dict[str, Any] = {}
     grid: dict[str, tuple[Any, ...]] = {}
-    """Every combination is trained for every seed. The one with the best mean `choose_by` on dev is reported."""
+    """Every combination is trained for every seed. The best on dev, by mean `choose_by`, is reported."""
     choose_by: str = "text.overall"
     rows: tuple[Row, ...]
 

@@ -65,6 +65,8 @@ class Config(BaseModel):
     cross_attention: bool = False
     partner: Literal["manual", "hypotheses"] = "manual"
     """What cross attention pairs a transcript with in training."""
+    alone_weight: float = Field(default=0.5, ge=0, le=1)
+    """The share of the intent loss in which a sentence is its own partner, as one transcript is in use."""
     contrastive_attention: bool = False
     pool_size: int = Field(default=1000, ge=1, le=100_000)
     pool_repeats: int = Field(default=6, ge=1, le=64)
@@ -103,7 +105,7 @@ class Config(BaseModel):
     patience: int | None = Field(default=None, ge=1)
     device: Literal["cpu", "cuda"] = "cpu"
     bfloat16: bool | None = None
-    """Whether the encoder's products are rounded, for speed. By default they are where the CPU has the type."""
+    """Whether the encoder trains in bfloat16, for speed. By default it does where the CPU has that type."""
 
     def __init__(self, /, **settings: Any) -> None:
         preset = settings.get("preset", "default")

@@ -35,7 +35,7 @@ class Confusion(NamedTuple):
 
 @dataclass(frozen=True)
 class Scores:
-    """In per cent. Where there is no slot to find and none is found, the F1 scores are 100. With no rows, all are 0."""
+    """In per cent. With no slot to find and none found, the F1 scores are 100. With no rows, all are 0."""
 
     count: int
     intent: float

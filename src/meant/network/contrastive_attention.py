@@ -32,6 +32,7 @@ class ContrastiveAttention(nn.Module):
         self.aggregates = nn.ModuleList(AggregateAttention(size) for _ in range(repeats))
         self.differentiate = SelfAttention(size, size, size)
         self.merge = nn.Linear(2 * size, size, bias=False)
+        nn.init.eye_(self.merge.weight)  # So training starts from the encoder's own vector.
         self.register_buffer("pool", torch.zeros(pool_size, size))
 
     def forward(self, vector: Tensor, visible: Tensor | None = None) -> Tensor:

@@ -15,6 +15,7 @@ class CrossAttention(nn.Module):
     def __init__(self, size: int) -> None:
         super().__init__()
         self.attention = SelfAttention(size, size, size)
+        nn.init.zeros_(self.attention.value.weight)  # So training starts from the encoder's own vector.
 
     def forward(self, vector: Tensor, partner: Tensor) -> Tensor:
         attended: Tensor = self.attention(torch.stack([vector, partner], 1))  # (4), (5)

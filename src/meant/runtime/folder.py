@@ -33,6 +33,10 @@ class SlotFamily(BaseModel):
     usual: NonNegativeInt
     by_intent: dict[int, NonNegativeInt] = {}
 
+    @property
+    def members(self) -> set[int]:
+        return {self.usual, *self.by_intent.values()}
+
     def slot(self, intent: int) -> int:
         return self.by_intent.get(intent, self.usual)
 

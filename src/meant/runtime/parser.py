@@ -53,9 +53,7 @@ class Parser:
             self._graphs = Graphs(self.path)
             self._decoder = SlotDecoder.load(self.path / folder.CRF)
             shape = (len(manifest.intents) + manifest.out_of_scope, 2 * len(manifest.families) + 1)
-            named = {
-                slot for family in manifest.families for slot in (family.usual, *family.by_intent.values())
-            }
+            named = {slot for family in manifest.families for slot in family.members}
             if self._decoder.intent_bias.shape != shape or named != set(range(len(manifest.slots))):
                 raise MeantError(f"the labels in {folder.MANIFEST} do not fit the weights")
         except Exception as error:  # tokenizers and ONNX Runtime have no narrower base class.

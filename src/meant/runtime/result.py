@@ -35,7 +35,7 @@ class RankedIntent:
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """One request's answer. On `reject`, `intent` is `None`; `ranking` and `slots` still hold the best guess."""
+    """A request's answer. On `reject`, `intent` is `None`; `ranking` and `slots` hold the best guess."""
 
     text: str
     intent: str | None

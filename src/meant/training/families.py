@@ -64,9 +64,7 @@ def _likeness(rows: Sequence[Row], slot_count: int) -> NDArray[np.float64]:
 
 def by_family(rows: Sequence[Row], families: Sequence[SlotFamily]) -> list[Row]:
     """The rows with each slot's number replaced by its family's."""
-    numbers = {
-        slot: i for i, family in enumerate(families) for slot in (family.usual, *family.by_intent.values())
-    }
+    numbers = {slot: i for i, family in enumerate(families) for slot in family.members}
 
     def renumbered(typed: Sentence) -> Sentence:
         runs = typed.runs and [run._replace(slot=numbers[run.slot]) for run in typed.runs]

@@ -78,10 +78,13 @@ class FineTuner:
         """JPIS's equation 18, which without slots is C²A-SLU's equation 15."""
         network, config = self._network, self._config
         vectors, tag_scores = network.encode(batch.inputs)
-        scores = network.classify(
-            vectors, batch.partner_mix @ vectors, batch.inputs.profile, self._visible(batch)
-        )
-        intent_loss = cross_entropy(scores, self._targets(batch))
+        profile, visible, targets = batch.inputs.profile, self._visible(batch), self._targets(batch)
+        scores = network.classify(vectors, batch.partner_mix @ vectors, profile, visible)
+        intent_loss = cross_entropy(scores, targets)
+        if network.cross and config.alone_weight:
+            # Or the network would read the intent from the typed partner, which no speaker brings.
+            alone = cross_entropy(network.classify(vectors, vectors, profile, visible), targets)
+            intent_loss = intent_loss.lerp(alone, config.alone_weight)
         if tag_scores.shape[-1] == 1:
             return intent_loss
         assert batch.inputs.word_mask is not None

@@ -7,7 +7,7 @@ from meant.errors import MeantError, excerpt
 
 
 def slots_from_tags(words: Sequence[str], tags: Sequence[Any], gap: int) -> list[dict[str, Any]]:
-    """Spans in the text that has `gap` characters between words. An I that continues nothing starts a slot."""
+    """Spans in the text that has `gap` characters between words. A stray I starts a slot."""
     if len(words) != len(tags):
         raise MeantError(f"the text has {len(words)} tokens, but there are {len(tags)} tags")
     slots: list[dict[str, Any]] = []
