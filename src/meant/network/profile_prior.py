@@ -18,7 +18,8 @@ class ProfilePrior(nn.Module):
     def __init__(self, schema: ProfileSchema, intent_count: int) -> None:
         super().__init__()
         self._fields = [(part, bool(f.options)) for f, part in zip(schema.fields, schema.slices, strict=True)]
-        width = sum((part.stop - part.start) * (1 + has_options) for part, has_options in self._fields)
+        self._widths = [(part.stop - part.start) * (1 + has_options) for part, has_options in self._fields]
+        width = sum(self._widths)
         self.register_buffer("weight", torch.zeros(width, intent_count))
         self.register_buffer("centre", torch.zeros(width))
 
@@ -33,6 +34,10 @@ class ProfilePrior(nn.Module):
             features.append(values)
             known.append((values.abs().amax(1, keepdim=True) > 0).float().expand_as(values))
         return torch.cat(features, 1), torch.cat(known, 1)
+
+    def membership(self) -> Tensor:
+        """One row for each field, with a 1 at each of its features."""
+        return torch.block_diag(*(torch.ones(1, width) for width in self._widths))
 
     def centre_on(self, profiles: Tensor) -> None:
         features, known = self._raw_features(profiles)

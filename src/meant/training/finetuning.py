@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, one_hot
+from torch.nn.functional import cross_entropy, normalize, one_hot
 
 from meant.config import Config
 from meant.network.encoders import PretrainedEncoder
@@ -16,6 +16,8 @@ from meant.training.batches import Batch, Batcher, Group
 from meant.training.optimiser import Optimiser
 from meant.training.progress import Meter
 from meant.training.rows import Row
+
+_NUDGE = 0.25
 
 
 def default_epochs(sentences: int, pretrained: bool) -> int:
@@ -78,12 +80,12 @@ class FineTuner:
         """JPIS's equation 18, which without slots is C²A-SLU's equation 15."""
         network, config = self._network, self._config
         vectors, tag_scores = network.encode(batch.inputs)
-        profile, visible, targets = batch.inputs.profile, self._visible(batch), self._targets(batch)
+        profile, visible = batch.inputs.profile, self._visible(batch)
         scores = network.classify(vectors, batch.partner_mix @ vectors, profile, visible)
-        intent_loss = cross_entropy(scores, targets)
+        intent_loss = self._intent_loss(scores, batch)
         if network.cross and config.alone_weight:
             # Or the network would read the intent from the typed partner, which no speaker brings.
-            alone = cross_entropy(network.classify(vectors, vectors, profile, visible), targets)
+            alone = self._intent_loss(network.classify(vectors, vectors, profile, visible), batch)
             intent_loss = intent_loss.lerp(alone, config.alone_weight)
         if tag_scores.shape[-1] == 1:
             return intent_loss
@@ -96,20 +98,28 @@ class FineTuner:
             + (1 - config.intent_weight) * (slot_losses * batch.tagged).mean()
         )
 
-    def _targets(self, batch: Batch) -> Tensor:
-        network = self._network
-        count = network.intent.out_features
-        rivals = torch.zeros(len(batch.rows), count)
+    def _intent_loss(self, scores: Tensor, batch: Batch) -> Tensor:
+        prior, smoothing = self._network.prior, self._config.label_smoothing
+        if not prior or not prior.weight.any():
+            return cross_entropy(scores, batch.intents, label_smoothing=smoothing)
+        rivals = scores.new_zeros(2, *scores.shape)
         for i, row in enumerate(batch.rows):
             if row.rivals is not None:
-                rivals[i] = torch.from_numpy(row.rivals)
-        rivals = rivals.to(batch.intents.device)
-        targets = rivals + (1 - rivals.sum(1, keepdim=True)) * one_hot(batch.intents, count)
-        smoothing = targets.new_tensor(self._config.label_smoothing)
-        if network.prior:
-            # Smoothing leaves every intent within reach, and a strong prior would then overrule plain words.
-            smoothing = smoothing * (-network.prior(batch.inputs.profile).amax(1).mean().relu()).exp()
-        return (1 - smoothing) * targets + smoothing / count
+                rivals[:, i] = torch.from_numpy(row.rivals)
+        shares, open_to = rivals
+        labels, leaning = one_hot(batch.intents, scores.shape[1]), prior(batch.inputs.profile)
+        # Smoothing leaves every intent within reach, and a strong prior would then overrule plain words.
+        smoothing *= float((-leaning.amax(1).mean().relu()).exp())
+        targets = shares + (1 - shares.sum(1, keepdim=True)) * labels
+
+        # The words must also do well alone, for requests that lack a field. Among the intents that they
+        # leave open, they are only nudged towards even odds, which a sentence that names one can resist.
+        words, allowed = scores - leaning, open_to + labels
+        word_targets = normalize(allowed * words.detach().softmax(1) + 1e-9 * labels, p=1)
+        word_targets = word_targets.lerp(normalize(allowed, p=1), _NUDGE)
+        return cross_entropy(
+            torch.cat([scores, words]), torch.cat([targets, word_targets]), label_smoothing=smoothing
+        )
 
     def _visible(self, batch: Batch) -> Tensor | None:
         """A row must not find its own typed text in the pool: when someone speaks, it is not there."""

@@ -20,10 +20,10 @@ from meant.training.batches import Batcher
 from meant.training.encoders import Backbone, choose_encoder, load_backbone
 from meant.training.export import export
 from meant.training.families import by_family, find_families
-from meant.training.finetuning import FineTuner, default_epochs
+from meant.training.finetuning import FineTuner, default_epochs, sentence_vectors
 from meant.training.pretraining import PreTrainer
 from meant.training.prior import fit_prior
-from meant.training.rows import Labels, Row, build_rows, learn_labels
+from meant.training.rows import Forms, Labels, Row, Sentence, build_rows, learn_labels
 
 logger = logging.getLogger(__name__)
 
@@ -87,14 +87,20 @@ def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config)
     rows, dev_rows = by_family(rows, families), by_family(dev_rows, families)
 
     network = Network(config, backbone.encoder, schema, len(labels.intents), len(families))
+    batcher = Batcher(config, backbone, words, torch.device(config.device))
+    network.to(config.device)
     if network.prior:
-        rows = fit_prior(network.prior, rows, config.seed)
+
+        def embed(texts: Sequence[Forms]) -> torch.Tensor:
+            groups = [batcher.group(rows[0], [Sentence(forms, None)]) for forms in texts]
+            return sentence_vectors(network, batcher, groups).cpu()
+
+        rows = fit_prior(network.prior, rows, embed, config.seed)
         if not network.prior.weight.any():
             logger.warning(
                 "in these examples the profile says nothing about the intent, so the model ignores it"
             )
-    batcher = Batcher(config, backbone, words, torch.device(config.device))
-    return Job(config, labels, families, schema, backbone, network.to(config.device), batcher, rows, dev_rows)
+    return Job(config, labels, families, schema, backbone, network, batcher, rows, dev_rows)
 
 
 def _cpu_has_bfloat16() -> bool:

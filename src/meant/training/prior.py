@@ -1,14 +1,14 @@
 """Fitting the profile's part in the intent, on text scores of rows that the text model has not seen.
 
 An encoder memorises a small training set before a profile gets any gradient. So the profile is fitted
-first, beside a quick n-gram model's out-of-fold scores, and stays fixed while the network learns the rest.
+first, beside a quick linear model's out-of-fold scores, and stays fixed while the network learns the rest.
 """
 
 import math
 import random
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,15 +23,20 @@ from meant.training.rows import Forms, Row
 _MOST_ROWS = 6000
 _FOLDS = 5
 _HASHES = 4096
-_PENALTIES = (8.0, 2.0, 0.5)
+_PENALTIES = (12.0, 4.0, 1.5)
 _ITERATIONS = 80
 _RARE = 5
 # The profile counts as deciding between two intents where it tells half a bit about which was meant.
 _DECISIVE = math.log(2) / 2
 
 
-def fit_prior(prior: ProfilePrior, rows: Sequence[Row], seed: int) -> list[Row]:
-    """Set the prior's weights, and return the rows with `rivals` where the profile explains their intent."""
+def fit_prior(
+    prior: ProfilePrior, rows: Sequence[Row], embed: Callable[[Sequence[Forms]], Tensor], seed: int
+) -> list[Row]:
+    """Set the prior's weights, and return the rows with `rivals` where the profile explains their intent.
+
+    `embed` gives the untuned encoder's sentence vectors.
+    """
     rng = random.Random(seed)
     positions = rng.sample(range(len(rows)), min(len(rows), _MOST_ROWS))
     sample = [rows[i] for i in positions]
@@ -40,15 +45,16 @@ def fit_prior(prior: ProfilePrior, rows: Sequence[Row], seed: int) -> list[Row]:
     folds = _folds(sample, rng)
     if prior.weight.shape[1] < 2 or len(folds) < _FOLDS:
         return list(rows)
-    prior.centre_on(profiles)
-    features = prior.features(profiles)
+    device = prior.weight.device
+    prior.centre_on(profiles.to(device))
+    features = prior.features(profiles.to(device)).cpu()
     texts = [row.recordings[0].hypotheses[0] if row.recordings else row.typed.forms for row in sample]
-    experts = _text_experts(texts, one_hot(intents, prior.weight.shape[1]).float(), folds)
+    experts = _text_experts(texts, embed(texts), one_hot(intents, prior.weight.shape[1]).float(), folds)
 
     def held_out(features: Tensor, penalty: float) -> Tensor:
-        scores = torch.empty_like(experts[..., 0])
+        scores, fields = torch.empty_like(experts[..., 0]), prior.membership()[:, : features.shape[1]]
         for held in folds:
-            mix, bias, weight = _fit(experts[~held], features[~held], intents[~held], penalty)
+            mix, bias, weight = _fit(experts[~held], features[~held], fields, intents[~held], penalty)
             scores[held] = experts[held] @ mix + bias + features[held] @ weight
         return scores
 
@@ -61,9 +67,9 @@ def fit_prior(prior: ProfilePrior, rows: Sequence[Row], seed: int) -> list[Row]:
     gains = losses(without) - losses(trials[penalty])
     if gains.mean() <= 2 * gains.std() / len(gains) ** 0.5:
         return list(rows)  # For all that the data shows, the profile is noise.
-    prior.weight = _fit(experts, features, intents, penalty)[2]
+    prior.weight = _fit(experts, features, prior.membership(), intents, penalty)[2].to(device)
 
-    rivals = _decided(without, trials[penalty], intents)[intents] * trials[penalty].softmax(1)
+    rivals = _rivals(without, trials[penalty], features @ prior.weight.cpu(), intents)
     softened = dict(zip(positions, rivals.numpy(), strict=True))
     return [replace(row, rivals=softened.get(i)) for i, row in enumerate(rows)]
 
@@ -79,8 +85,10 @@ def _folds(rows: Sequence[Row], rng: random.Random) -> list[Tensor]:
     return [numbers == fold for fold in numbers.unique()]
 
 
-def _text_experts(texts: Sequence[Forms], targets: Tensor, folds: Sequence[Tensor]) -> Tensor:
-    """Two out-of-fold scores for each row and intent, from ridge regression on words and word pairs.
+def _text_experts(
+    texts: Sequence[Forms], vectors: Tensor, targets: Tensor, folds: Sequence[Tensor]
+) -> Tensor:
+    """Two out-of-fold scores for each row and intent, from ridge regression on n-grams and sentence vectors.
 
     The first is the regression's own. The second spreads it over the intents that it tends to confuse,
     which says "a ticket of some kind" without the noise of guessing which.
@@ -90,7 +98,7 @@ def _text_experts(texts: Sequence[Forms], targets: Tensor, folds: Sequence[Tenso
         grams[
             i, [zlib.crc32(gram.encode()) % _HASHES for gram in (*forms, *map(" ".join, pairwise(forms)))]
         ] = 1
-    unit = normalize(torch.from_numpy(grams))
+    unit = torch.cat([normalize(torch.from_numpy(grams)), normalize(vectors - vectors.mean(0))], 1)
     kernel, scores = unit @ unit.T, torch.empty_like(targets)
     for held in folds:
         factor = torch.linalg.cholesky(kernel[~held][:, ~held] + torch.eye(int((~held).sum())))
@@ -102,8 +110,14 @@ def _text_experts(texts: Sequence[Forms], targets: Tensor, folds: Sequence[Tenso
     return torch.stack([scores, (spread + 1e-4).log()], -1)
 
 
-def _fit(experts: Tensor, features: Tensor, intents: Tensor, penalty: float) -> tuple[Tensor, Tensor, Tensor]:
-    """Logistic regression with sparse weights on the profile: the experts' mix, a bias and those weights."""
+def _fit(
+    experts: Tensor, features: Tensor, fields: Tensor, intents: Tensor, penalty: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Logistic regression: the experts' mix, a bias and the profile's weights.
+
+    A field bears on few intents, and on those strongly. So the penalty is on each field's weights for an
+    intent as a group, and grows only with their logarithm.
+    """
     mix = torch.full(experts.shape[-1:], 0.5, requires_grad=True)
     bias = torch.zeros(experts.shape[1], requires_grad=True)
     weight = torch.zeros(features.shape[1], experts.shape[1], requires_grad=True)
@@ -114,13 +128,30 @@ def _fit(experts: Tensor, features: Tensor, intents: Tensor, penalty: float) -> 
     def objective() -> Tensor:
         optimiser.zero_grad()
         misfit = cross_entropy(experts @ mix + bias + features @ weight, intents, reduction="sum")
-        size = penalty * (weight**2 + 1e-3).sqrt().sum() + (bias**2).sum() / 2 + (mix**2).sum() / 2
+        groups = (fields @ weight**2 + 1e-3).sqrt().log1p().sum()
+        size = penalty * groups + (weight**2).sum() / 10 + (bias**2).sum() / 2 + (mix**2).sum() / 2
         loss = (misfit + size) / len(intents)
         loss.backward()
         return loss
 
     optimiser.step(objective)
     return mix.detach(), bias.detach(), weight.detach()
+
+
+def _rivals(without: Tensor, with_profile: Tensor, prior: Tensor, intents: Tensor) -> Tensor:
+    """For each row and other intent: its share of the target, and how far the words leave it open.
+
+    A hard label on an open sentence would have the network memorise which way it happened to go.
+    """
+    own = intents[:, None]
+    labels = one_hot(intents, prior.shape[1])
+    open_to = (2 * _decided(without, with_profile, intents)[intents]).clamp_max(1)
+    chances = normalize((open_to + labels) * labels.sum(0) * prior.softmax(1), p=1)
+    # Bayes' rule: a label that goes against the profile is a sign that the words named it.
+    unsure = (2 * (without - without.gather(1, own)).sigmoid()).clamp_max(1)
+    if_open = unsure * (prior.gather(1, own) - prior).sigmoid()
+    is_open = (1 - labels) * if_open / (if_open + 1 - unsure).clamp_min(1e-9)
+    return is_open[:, None] * torch.stack([chances, open_to], 1)
 
 
 def _decided(without: Tensor, with_profile: Tensor, intents: Tensor) -> Tensor:

@@ -60,7 +60,7 @@ class Row:
     intent: int
     profile: NDArray[np.float32]
     rivals: NDArray[np.float32] | None = None
-    """The share of the training target that goes to each other intent; see `prior.fit_prior`."""
+    """Two rows over the intents, where the profile helps to choose one; see `prior._rivals`."""
 
     def heard_as(self, forms: Forms) -> Sentence:
         runs = self.typed.runs

@@ -1,0 +1,81 @@
+import json
+
+import pytest
+from samples import row, write_jsonl
+
+import meant
+
+LINE = json.dumps(row("wake me at [nine](time)", "alarm"))
+
+
+def read(tmp_path, content):
+    path = tmp_path / "data.jsonl"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return meant.read_examples(path)
+
+
+def test_every_key(tmp_path):
+    heard = ["wait me", [{"text": "b", "score": -2}, {"text": "a", "score": -1}]]
+    rows = [
+        row("wake me at [nine](time)", "alarm", heard=heard, profile={"car": True}),
+        row("hm\u2028", None),
+    ]
+    first, second = meant.read_examples(write_jsonl(tmp_path / "a.jsonl", rows))
+    assert [[guess.text for guess in guesses] for guesses in first.heard] == [["wait me"], ["a", "b"]]
+    assert (first.slots[0].name, first.profile) == ("time", {"car": True})
+    assert (second.intent, second.file, second.line) == (None, str(tmp_path / "a.jsonl"), 2)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [f"\ufeff{LINE}\r\n", f"\n \n{LINE}\r\r", LINE.replace('"text"', '"Text"').replace('"name"', '"NAME"')],
+)
+def test_files_as_people_save_them(tmp_path, content):
+    assert read(tmp_path, content) == read(tmp_path, LINE)
+
+
+def test_all_bad_rows_are_named_at_once(tmp_path):
+    causes = {
+        '{"text": "a"}': "intent: this key is missing",
+        '{"text": "a", "intent": " "}': "intent: is blank",
+        '{"text": " ", "intent": "a"}': "text: is blank",
+        "My examples": "not valid JSON",
+        "[1]": "expected one JSON object",
+        '{"text": "a", "text": "b", "intent": "a"}': "stands twice",
+        '{"text": "a", "intent": "a", "slots": [{"name": "x", "start": 0, "end": 2}]}': "start < end <= 1",
+        '{"text": "a", "intent": "a", "heard": "b"}': "heard: should be a list",
+        '{"text": "a", "intent": "a", "profile": {"x": NaN}}': "finite number",
+        '{"text": ' + "[" * 100_000: "nested too deeply",
+        '{"text": "' + "a" * 1_000_000: "past the limit",
+    }
+    with pytest.raises(meant.MeantError) as raised:
+        read(tmp_path, "\n".join([LINE, *causes]))
+    problems = str(raised.value).splitlines()[1:]
+    for number, (problem, cause) in enumerate(zip(problems, causes.values(), strict=True), 2):
+        assert problem.startswith(f"{tmp_path / 'data.jsonl'}:{number}: ")
+        assert cause in problem
+
+
+def test_another_encoding_is_named(tmp_path):
+    with pytest.raises(meant.MeantError, match=":2: not UTF-8"):
+        read(tmp_path, f'{LINE}\n{{"text": "crème", "intent": "a"}}'.encode("latin-1"))
+
+
+def test_overlaps_and_unknown_keys_warn(tmp_path, caplog):
+    slots = [{"name": "a", "start": 0, "end": 3}, {"name": "b", "start": 2, "end": 5}]
+    (found,) = read(tmp_path, json.dumps({"text": "hello", "intent": "x", "slots": slots, "id": 1}))
+    assert [span.name for span in found.slots] == ["a"]
+    assert "data.jsonl:1: slot 'b' overlaps 'a'" in caplog.text
+    assert "the key 'id' is passed over" in caplog.text
+
+
+def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
+    for name in ("b/2.jsonl", "a.JSONL", ".cache/3.jsonl", "notes.txt", "package.json"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        write_jsonl(tmp_path / name, [row(name, "x")])
+    assert [e.text for e in meant.read_examples(tmp_path)] == ["a.JSONL", "b/2.jsonl"]
+
+
+def test_missing_and_empty_files(tmp_path):
+    with pytest.raises(meant.MeantError, match=r"(?s)No such file.*holds no examples"):
+        meant.read_examples(tmp_path / "none.jsonl", tmp_path)

@@ -1,0 +1,58 @@
+"""The CRF's loss, best path and slot probabilities against a list of every path."""
+
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+import torch
+
+from meant.data.tags import to_runs
+from meant.network.crf import IntentCRF
+from meant.runtime.viterbi import SlotDecoder
+
+INTENT = 1
+
+
+def random_case(seed, length):
+    torch.manual_seed(seed)
+    crf = IntentCRF(word_size=4, intent_count=2, slot_count=2, intent_size=3).requires_grad_(False)
+    for parameter in crf.parameters():
+        parameter.normal_()
+    return crf, torch.randn(length, 4)
+
+
+def path_chances(crf, words):
+    """Equation 17 as written: each word is joined to the intent's embedding, and projected."""
+    joined = torch.cat([words, crf.intent_embedding.weight[INTENT].expand(len(words), -1)], 1)
+    scores = joined @ torch.cat([crf.from_word.weight, crf.from_intent.weight], 1).T + crf.from_word.bias
+    odds = {}
+    for path in product(range(5), repeat=len(words)):
+        if all(tag not in (2, 4) or before in (tag - 1, tag) for before, tag in pairwise((0, *path))):
+            total = crf.first[path[0]] + crf.last[path[-1]] + sum(crf.moves[move] for move in pairwise(path))
+            odds[path] = np.exp(float(total + sum(scores[i, tag] for i, tag in enumerate(path))))
+    return {path: value / sum(odds.values()) for path, value in odds.items()}
+
+
+@pytest.mark.parametrize("length", [1, 2, 4])
+def test_loss_ignores_padding_and_is_the_paths_log_chance(length):
+    crf, words = random_case(length, length)
+    chances = path_chances(crf, words)
+    count = len(chances)
+    tags = torch.tensor([[*path, 3, 0] for path in chances])
+    scores = crf(torch.cat([words, torch.randn(2, 4)])).expand(count, -1, -1)
+    mask = (torch.arange(length + 2) < length).expand(count, -1)
+    losses = crf.loss(scores, torch.full((count,), INTENT), tags, mask)
+    np.testing.assert_allclose(losses, -np.log(list(chances.values())), atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_decoder_finds_the_best_path_and_each_slots_chance(seed):
+    crf, words = random_case(seed, 1 + seed % 4)
+    chances = path_chances(crf, words)
+    decoder = SlotDecoder(**{name: weights.numpy() for name, weights in crf.decoder_weights().items()})
+    found = decoder.decode(crf(words).numpy(), INTENT)
+    assert [run for run, _ in found] == to_runs(max(chances, key=chances.get))
+    for run, chance in found:
+        assert chance == pytest.approx(
+            sum(p for path, p in chances.items() if run in to_runs(path)), abs=1e-4
+        )

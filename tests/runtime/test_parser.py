@@ -1,0 +1,129 @@
+import json
+import subprocess
+import sys
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import home
+
+import meant
+from meant.runtime.result import Slot, decide
+
+
+def test_the_json_of_a_result(parser):
+    found = json.loads(json.dumps(parser.parse("Wake me at NINE!").to_dict()))
+    (slot,), ranking = found.pop("slots"), found.pop("ranking")
+    assert found == {"text": "Wake me at NINE!", "intent": "alarm", "decision": "accept", **ranking[0]}
+    assert 0.5 < slot.pop("confidence") <= 1
+    assert slot == {"name": "time", "text": "NINE", "start": 11, "end": 15, "value": "NINE"}
+    chances = [item["confidence"] for item in ranking]
+    assert chances == sorted(chances, reverse=True)
+    assert sum(chances) == pytest.approx(1, abs=1e-3)
+
+
+def test_offsets_count_code_points(parser):
+    (slot,) = parser.parse("🙂 play jazz").slots
+    assert (slot.start, slot.end) == (7, 11)
+
+
+def test_accents_give_one_value_however_they_are_composed(parser):
+    found = [parser.parse(unicodedata.normalize(form, "book a train to crème")) for form in ("NFC", "NFD")]
+    assert [slot.value for result in found for slot in result.slots] == ["crème", "crème"]
+
+
+def test_capitals_and_punctuation_change_nothing(parser):
+    plain, marked = parser.parse("turn off the hall lights"), parser.parse("Turn off, the hall lights.")
+    assert plain.ranking == marked.ranking
+    assert [slot.text for slot in marked.slots] == ["hall"]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(max_size=8), st.text(max_size=8))
+def test_slots_slice_the_callers_text(parser, before, after):
+    text = f"{before} play jazz {after}"
+    result = parser.parse(text)
+    assert result.text == text
+    assert all(text[slot.start : slot.end] == slot.text for slot in result.slots)
+
+
+@pytest.mark.parametrize("text", ["", "  ", "...", "🙂"])
+def test_no_words_is_a_rejection(parser, text):
+    assert parser.parse(text) == meant.Result(text, None, 0.0, "reject")
+
+
+@pytest.mark.parametrize(
+    ("confidence", "slot_confidence", "decision"),
+    [(0.9, 0.9, "accept"), (0.9, 0.1, "confirm"), (0.5, 0.9, "confirm"), (0.1, 0.9, "reject")],
+)
+def test_decisions(confidence, slot_confidence, decision):
+    assert decide(confidence, (Slot("a", "b", 0, 1, "b", slot_confidence),)) == decision
+
+
+def test_an_answer_does_not_depend_on_its_neighbours_or_thread(parser):
+    requests = [{"text": e.text, "profile": e.profile} for e in home(seed=4)]
+    alone = [parser.parse(**request) for request in requests]
+    assert parser.parse_many(requests) == alone
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(lambda request: parser.parse(**request), requests)) == alone
+
+
+def test_hypotheses_vote_and_slots_come_from_the_best_with_words(parser):
+    guesses = [
+        {"text": "lights off", "score": -9},
+        {"text": "", "score": 0},
+        {"text": "play soul", "score": -1},
+    ]
+    result = parser.parse(hypotheses=guesses)
+    assert (result.text, result.intent, result.slots[0].text) == ("play soul", "music", "soul")
+    assert parser.parse(hypotheses=["play soul"]) == parser.parse("play soul")
+    outvoted = parser.parse(hypotheses=["play soul", *["lights off"] * 9])
+    assert (outvoted.text, outvoted.intent) == ("play soul", "lights")
+
+
+def test_an_unknown_profile_field_warns(parser):
+    result = parser.parse("play jazz", profile={"mood": "calm"})
+    assert result.intent == "music"
+    assert result.warnings == ("unknown profile field 'mood' passed over; known fields: transport",)
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        ({}, "either `text` or `hypotheses`"),
+        ({"text": "a", "hypotheses": ["a"]}, "not both"),
+        ({"text": 5}, "text: input should be a valid string"),
+        ({"text": "a" * 2001}, "past the limit of 2,000"),
+        ({"text": "a " * 100}, "limit of 64"),
+        ({"text": "\ud800"}, "valid"),
+        ({"text": "a", "colour": 1}, "colour: unknown key"),
+        ({"hypotheses": []}, "needs from 1 to 100"),
+        ({"hypotheses": ["a", {"text": "b", "score": 1}]}, "every hypothesis a score, or none"),
+        ({"hypotheses": [{"text": "b", "score": float("nan")}]}, "finite"),
+        ({"text": "a", "profile": {"transport": 3}}, "takes an option's name"),
+        ({"text": "a", "profile": {"x": float("inf")}}, "a finite number"),
+        (7, "JSON object"),
+    ],
+)
+def test_a_bad_request_is_named_by_its_index(parser, request_, message):
+    with pytest.raises(meant.MeantError, match=f"index 1: .*{message}"):
+        parser.parse_many(["play jazz", request_])
+
+
+def test_parsing_needs_no_torch_and_opens_no_socket(parser):
+    program = """
+import os, sys
+events = []
+sys.addaudithook(lambda event, _: events.append(event))
+import meant
+assert meant.load(sys.argv[1]).parse("play jazz").intent == "music"
+assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+print([name for name in ("torch", "transformers") if name in sys.modules])
+print([event for event in events if event.startswith(("socket.", "pickle."))])
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", program, parser.path], capture_output=True, text=True, check=True
+    )
+    assert done.stdout == "[]\n[]\n"
