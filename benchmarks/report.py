@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
@@ -14,12 +16,12 @@ from benchmarks.tables import Row, Table, load_table
 
 Run = dict[str, Any]
 
+_DIGITS = {"calibration_error": 3, "auroc": 3, "misheard": 0, "unlisted": 0}
 _BLOCK = re.compile(r"(<!-- (table|pairs) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def _figure(run: Run, part: str, name: str) -> float:
-    section, metric = name.split(".")
-    return float(run[part][section][metric])
+    return float(reduce(getitem, name.split("."), run[part]))
 
 
 def saved_runs(results: Path, table: Table, row: Row) -> list[Run]:
@@ -37,11 +39,13 @@ def saved_runs(results: Path, table: Table, row: Row) -> list[Run]:
 def _cell(runs: Sequence[Run], name: str) -> str:
     """The mean and standard deviation over seeds; for one seed, the 95% interval over test sentences."""
     values = [_figure(run, "test", name) for run in runs]
+    section, metric = name.split(".", 1)
+    digits = _DIGITS.get(name.rsplit(".")[-1], 1)
     if len(values) > 1:
-        return f"{mean(values):.1f} ± {stdev(values):.1f}"
-    section, metric = name.split(".")
-    low, high = runs[0]["test"][section]["intervals"][metric]
-    return f"{values[0]:.1f} ({low:.1f} to {high:.1f})"
+        return f"{mean(values):.{digits}f} ± {stdev(values):.{digits}f}"
+    if interval := runs[0]["test"][section].get("intervals", {}).get(metric):
+        return f"{values[0]:.1f} ({interval[0]:.1f} to {interval[1]:.1f})"
+    return f"{values[0]:.{digits}f}"
 
 
 def _gain(runs: Sequence[Run], others: Sequence[Run], title: str) -> str:

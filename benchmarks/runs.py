@@ -3,8 +3,11 @@
 import json
 import os
 import platform
+import random
 import sys
 import time
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,6 +16,7 @@ from typing import Any
 import torch
 
 import meant
+from benchmarks.lists import draw_lists, measure_lists
 from benchmarks.pairs import measure_pairs
 from benchmarks.scoring import measure
 from benchmarks.tables import Row, Table, fingerprint
@@ -30,8 +34,24 @@ _read = cache(meant.read_examples)
 
 def result_path(results: Path, table: Table, row: Row, settings: dict[str, Any], seed: int) -> Path:
     """The name changes with the config, so that an edited row is run again."""
-    key = fingerprint(table.model_key(settings, seed), table.test, row.view)
+    key = fingerprint(
+        table.model_key(settings, seed),
+        table.test,
+        row.view,
+        *filter(None, [row.max_error, table.listed_slots]),
+    )
     return results / table.name / f"{row.name}-{seed}-{key}.json"
+
+
+def few_shot(examples: Sequence[meant.Example], shots: int | None, seed: int) -> Sequence[meant.Example]:
+    if shots is None:
+        return examples
+    kept, counts = [], Counter[str | None]()
+    for example in random.Random(seed).sample(examples, len(examples)):
+        counts[example.intent] += 1
+        if counts[example.intent] <= shots:
+            kept.append(example)
+    return kept
 
 
 @dataclass(frozen=True)
@@ -55,7 +75,13 @@ class Runner:
             with_pairs = row.pairs and seed == table.seeds_of(row)[0]
             _save(record, self._train(table, config, model, with_pairs))
         parser = meant.load(model)
+        if row.max_error:
+            held_out = _read(self.data / (table.budget_on or table.dev))
+            parser = meant.calibrate(parser, held_out, self.work / "budgeted", max_error=row.max_error)
         scores, tally = measure(parser, test, row.view)
+        if table.listed_slots:
+            lists = draw_lists(test, _read(self.data / table.train), table.listed_slots)
+            scores["lists"] = measure_lists(parser, test, lists)
         content = json.loads(record.read_bytes())
         _save(path, {**content, "dev": measure(parser, dev, row.view)[0], "test": scores, "tally": tally})
 
@@ -67,7 +93,8 @@ class Runner:
 
     def _train(self, table: Table, config: meant.Config, model: Path, with_pairs: bool) -> dict[str, Any]:
         start, stages = time.process_time(), {}
-        job = pipeline.prepare(_read(self.data / table.train), _read(self.data / table.dev), config)
+        train = few_shot(_read(self.data / table.train), table.shots, config.seed)
+        job = pipeline.prepare(train, _read(self.data / table.dev) if table.train_with_dev else [], config)
 
         def reached(stage: str) -> None:
             if with_pairs:
@@ -77,9 +104,9 @@ class Runner:
         if job.config.pretrains:
             self._pre_train(table, job)
             reached("After pre-training")
-        pipeline.fine_tune(job, progress=True)
+        confidence = pipeline.fine_tune(job, progress=True)
         reached("After fine-tuning")
-        pipeline.save(job, model)
+        pipeline.save(job, confidence, model)
         return {
             "config": job.config.model_dump(),
             "cpu_seconds": round(time.process_time() - start),

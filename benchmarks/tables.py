@@ -13,7 +13,7 @@ from meant import Config, MeantError
 
 CONFIGS = Path(__file__).parent / "configs"
 
-View = Literal["plain", "oracle", "one-best", "no-profile"]
+View = Literal["plain", "oracle", "one-best", "no-profile", "negated", "two-commands"]
 
 
 class Row(BaseModel):
@@ -30,6 +30,8 @@ class Row(BaseModel):
     """The row that this one is compared with, by a paired bootstrap."""
     paper: str = ""
     """The published figures, as they are to be printed."""
+    max_error: float | None = None
+    """An error budget, set on the table's `budget_on` before the test."""
     pairs: bool = False
     """Whether the first seed also measures how close typed text and transcript lie."""
 
@@ -42,6 +44,13 @@ class Table(BaseModel):
     dev: str
     test: str
     """Paths under the data folder."""
+    shots: int | None = None
+    """How many training rows to keep of each intent, drawn with the run's seed."""
+    train_with_dev: bool = True
+    """Otherwise `dev` is only scored."""
+    budget_on: str | None = None
+    listed_slots: tuple[str, ...] = ()
+    """The slots for which `lists.measure_lists` makes lists. Its scores are then the section `lists`."""
     columns: dict[str, str]
     """Titles, and the scores under them, such as `heard.intent`."""
     seeds: tuple[int, ...] = (0,)
@@ -59,9 +68,12 @@ class Table(BaseModel):
         points = [dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values())]
         return [{**self.settings, **row.settings, **point} for point in points]
 
+    def _departures(self) -> list[object]:
+        return list(self.model_dump(include={"shots", "train_with_dev"}, exclude_defaults=True).items())
+
     def model_key(self, settings: dict[str, Any], seed: int) -> str:
         """Rows with the same key share one trained model."""
-        return fingerprint(self.train, self.dev, settings, seed)
+        return fingerprint(self.train, self.dev, settings, seed, *self._departures())
 
 
 def fingerprint(*parts: object) -> str:

@@ -4,6 +4,7 @@ from meant.config import Config
 from meant.data.examples import Dataset, Example
 from meant.data.formats import read_examples
 from meant.errors import MeantError
+from meant.evaluation.budget import calibrate
 from meant.evaluation.evaluate import evaluate
 from meant.runtime.parser import Parser, load
 from meant.runtime.result import Result, Slot
@@ -17,6 +18,7 @@ __all__ = [
     "Parser",
     "Result",
     "Slot",
+    "calibrate",
     "evaluate",
     "load",
     "read_examples",

@@ -4,36 +4,43 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from meant.data.fields import Language, SlotType
 from meant.errors import MeantError, describe
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BILSTM = "bilstm"
 
+# Both papers' presets go without what `default` adds.
+_AS_PUBLISHED = {
+    "profile": "attention",
+    "share_slots": False,
+    "mishear": 0.0,
+    "swap_values": 0.0,
+    "label_smoothing": 0.0,
+    "calibrate": False,
+    "class_means": False,
+    "batch_size": 32,
+}
+
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "c2a": {
+        **_AS_PUBLISHED,
         "pooling": "cls",
-        "profile": "attention",
-        "share_slots": False,
         "cross_attention": True,
         "contrastive_attention": True,
         "pretrain_epochs": 1,
-        "mishear": 0.0,
-        "label_smoothing": 0.0,
         "head_rate": 1e-3,
         "beta2": 0.98,
         "keep": "loss",
         "patience": 3,
     },
     "jpis": {
+        **_AS_PUBLISHED,
         "encoder": BILSTM,
         "pooling": "slot-to-intent",
-        "profile": "attention",
-        "share_slots": False,
         "dropout": 0.4,
-        "mishear": 0.0,
-        "label_smoothing": 0.0,
         "encoder_rate": 4e-5,
         "head_rate": 4e-3,
         "gold_intent": 0.9,
@@ -42,10 +49,18 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
+class SlotSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    type: SlotType | None = None
+    open: bool | None = None
+    """Whether text that is not in the slot's list is its own value."""
+
+
 class Config(BaseModel):
     """`Config(preset="jpis", epochs=50)` is that preset with one change.
 
-    Only `preset`, `encoder` and `seed` are stable. The other keys are experimental and may change.
+    Only `preset`, `encoder`, `seed`, `slots` and `language` are stable. The other keys are experimental.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -54,6 +69,9 @@ class Config(BaseModel):
     encoder: str | None = Field(default=None, min_length=1)
     """A Hugging Face name, a folder or `bilstm`. By default it is chosen by the data's language."""
     seed: int = Field(default=0, ge=0, lt=2**32)
+    slots: dict[str, SlotSettings] = {}
+    language: Language = "en"
+    """The language in which numbers are read. It has no part in finding intents and slots."""
 
     # The network
     pooling: Literal["mean", "cls", "attention", "slot-to-intent"] = "mean"
@@ -86,7 +104,8 @@ class Config(BaseModel):
     # Fine-tuning
     epochs: int | None = Field(default=None, ge=1)
     """By default it follows from the size of the data."""
-    batch_size: int = Field(default=32, ge=1)
+    batch_size: int | None = Field(default=None, ge=1)
+    """By default 32, and 64 for large data."""
     encoder_rate: float = Field(default=2e-4, gt=0)
     """For a pretrained encoder. The BiLSTM learns at `head_rate`."""
     head_rate: float = Field(default=5e-3, gt=0)
@@ -100,6 +119,12 @@ class Config(BaseModel):
     """How often the slot decoder is trained with the right intent rather than the predicted one."""
     mishear: float = Field(default=0.12, ge=0, le=0.5)
     """The share of words of typed text that training garbles."""
+    swap_values: float = Field(default=0.4, ge=0, le=1)
+    """The share of slots that training gives another of their values."""
+    calibrate: bool = True
+    """Without it, confidence is the plain softmax."""
+    class_means: bool = True
+    """Whether the intent layer starts from, and ends near, the intents' mean vectors."""
     keep: Literal["last", "loss", "overall"] = "last"
     """Which epoch is kept, where there is dev data: the last, or the best by this measure."""
     patience: int | None = Field(default=None, ge=1)

@@ -1,4 +1,4 @@
-"""The one exception that meant raises, and the wording of validation errors."""
+"""The exceptions that meant raises, and the wording of validation errors."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,6 +7,10 @@ from pydantic import ValidationError
 
 class MeantError(Exception):
     """Bad input or usage. The message names the value, the cause and, where there is one, the fix."""
+
+
+class BudgetNotMet(MeantError):
+    """The data is too small, or has too many errors, to promise an error budget."""
 
 
 def raise_problems(problems: Sequence[str]) -> None:

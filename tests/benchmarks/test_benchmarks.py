@@ -32,7 +32,7 @@ def test_a_table_shares_work_saves_its_runs_and_resumes(tmp_path, encoder, monke
     calls = []
     for name in ("pre_train", "fine_tune"):
         stage = getattr(pipeline, name)
-        monkeypatch.setattr(pipeline, name, lambda *a, n=name, f=stage, **k: (calls.append(n), f(*a, **k)))
+        monkeypatch.setattr(pipeline, name, lambda *a, n=name, f=stage, **k: calls.append(n) or f(*a, **k))
 
     def run(**options):
         calls.clear()

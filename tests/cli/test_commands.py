@@ -145,3 +145,37 @@ def test_training_without_the_extra_says_how_to_install_it(run, data, tmp_path, 
     status, _, err = run("train", data, "--output", tmp_path / "model")
     assert status == 2
     assert "[train]" in err
+
+
+def test_lists_types_and_the_time_from_the_command_line(run, data, tmp_path):
+    lists, config, model = tmp_path / "lists.json", tmp_path / "config.toml", tmp_path / "model"
+    write_jsonl(data, home_rows())
+    lists.write_text('{"room": [{"value": 3, "synonyms": ["kitchen"]}]}')
+    config.write_text('epochs = 8\n[slots.time]\ntype = "datetime"\n')
+    options = ["--encoder", "bilstm", "--config", config, "--lists", lists, "--set", "slots.room.open=true"]
+    assert run("train", data, "--output", model, *options)[0] == 0
+    assert "[kitchen](room = 3)" in run("parse", model, "lights off in the kitchen")[1]
+    assert "[hall](room)" in run("parse", model, "lights off in the hall")[1]
+    assert (
+        '"2027-01-05T09:00:00+00:00"'
+        in run("parse", model, "wake me at nine", "--now", "2027-01-04T22:00Z")[1]
+    )
+    lists.write_text('{"room": [{"value": 4, "synonyms": ["kitchen"]}]}')
+    assert "(room = 4)" in run("parse", model, "lights off in the kitchen", "--lists", lists)[1]
+    lists.write_text('{"colour": ["red"]}')
+    assert "no example has a slot 'colour'" in run("train", data, "--output", model, *options)[2]
+
+
+def test_evaluate_with_mishearing(run, parser, data):
+    scores = json.loads(run("evaluate", parser.path, data, "--mishear", "0.4", "--json")[1])
+    assert scores["misheard"]["count"] == 3 * scores["text"]["count"]
+    assert 25 < scores["misheard"]["wer"] < 55
+    assert scores["misheard"]["overall"] < scores["text"]["overall"]
+    assert run("evaluate", parser.path, data, "--mishear", "20")[0] == 2
+
+
+@pytest.mark.parametrize(("count", "status", "said"), [(120, 0, "intents, not slots"), (9, 1, "at least 45")])
+def test_calibrate(run, parser, data, tmp_path, count, status, said):
+    write_jsonl(data, [row(f"play some jazz in the hall {i}", "music") for i in range(count)])
+    found, out, err = run("calibrate", parser.path, data, "--max-error", "0.05", "--output", tmp_path / "new")
+    assert (found, said in out + err, (tmp_path / "new").exists()) == (status, True, status == 0)

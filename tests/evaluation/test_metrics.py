@@ -61,5 +61,5 @@ def test_unseen_intents_are_wrong_and_out_of_scope_rows_are_counted_apart(parser
     scores = meant.evaluate(parser, [example("lights off", "dark"), example("...", None)]).to_dict()
     assert list(scores) == ["text"]
     assert (scores["text"]["count"], scores["text"]["intent"]) == (1, 0)
-    assert scores["text"]["out_of_scope"] == {"count": 1, "rejected": 100}
+    assert scores["text"]["out_of_scope"] == {"count": 1, "rejected": 100, "auroc": 1}
     assert "count as wrong: dark" in caplog.text

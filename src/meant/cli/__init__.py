@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from meant.cli import demo, evaluate, parse, train
+from meant.cli import calibrate, demo, evaluate, parse, train
 from meant.cli.display import printable
 from meant.errors import MeantError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (train.train, parse.parse, evaluate.evaluate, demo.demo):
+for command in (train.train, parse.parse, evaluate.evaluate, calibrate.calibrate, demo.demo):
     app.command()(command)
 
 
@@ -26,7 +26,7 @@ class _Warnings(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Exit with 0 when done, 1 when a `--min` is not met, and 2 on bad input or usage."""
+    """Exit with 0 when done, 1 when a `--min` or a budget is not met, and 2 on bad input or usage."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     logger, handler = logging.getLogger("meant"), _Warnings()

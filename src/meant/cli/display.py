@@ -1,5 +1,8 @@
 """Results and scores as people read them."""
 
+import json
+import unicodedata
+
 import regex
 from rich.console import Console
 from rich.table import Table
@@ -11,6 +14,12 @@ from meant.runtime.result import Result
 _CONTROLS = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {"accept": "green", "confirm": "yellow", "reject": "red"}
 _TITLES = {"intent": "Intent accuracy", "slot_f1": "Slot F1", "slu_f1": "SLU-F1", "overall": "Overall"}
+_DECISIONS = {
+    "accepted": "Accepted",
+    "confirmed": "To confirm",
+    "rejected": "Rejected",
+    "accepted_error": "Error among accepted",
+}
 _RUNNER_UP_FROM = 0.05
 
 
@@ -28,6 +37,8 @@ def show_result(result: Result) -> None:
     sentence, position = Text(), 0
     for slot in result.slots:
         label = ", ".join(part for part in (slot.name, slot.role, slot.group) if part)
+        if slot.value != unicodedata.normalize("NFC", slot.text):
+            label += f" = {json.dumps(slot.value, ensure_ascii=False)}"
         sentence.append(printable(result.text[position : slot.start]))
         sentence.append(f"[{printable(slot.text)}]", "bold cyan").append(f"({printable(label)})", "dim")
         position = slot.end
@@ -52,8 +63,13 @@ def show_evaluation(evaluation: Evaluation) -> None:
     for metric, title in _TITLES.items():
         if evaluation.text.count and (evaluation.text.slot_count or not metric.endswith("f1")):
             table.add_row(title, *(_with_interval(section, metric) for section in sections.values()))
-    if evaluation.heard:
-        table.add_row("Word error rate", "", f"{evaluation.heard.wer:.1f}")
+    if len(sections) > 1:
+        table.add_row(
+            "Word error rate", *("" if s.wer is None else f"{s.wer:.1f}" for s in sections.values())
+        )
+    for name, title in _DECISIONS.items():
+        table.add_row(title, *(f"{getattr(section, name):.1f}" for section in sections.values()))
+    table.add_row("Calibration error", *(f"{100 * s.calibration_error:.1f}" for s in sections.values()))
     if evaluation.text.out_of_scope:
         outside = (section.out_of_scope for section in sections.values())
         table.add_row(

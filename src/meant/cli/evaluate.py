@@ -12,7 +12,11 @@ from meant.cli.display import show_evaluation
 from meant.errors import MeantError
 from meant.evaluation.metrics import METRICS
 
-_NAMES = [f"{section}.{metric}" for section in ("text", "heard") for metric in (*METRICS, "count")]
+_NAMES = [
+    f"{section}.{metric}"
+    for section in ("text", "heard", "misheard")
+    for metric in (*METRICS, "count", "accepted")
+]
 
 
 def evaluate(
@@ -23,14 +27,20 @@ def evaluate(
         list[str] | None,
         typer.Option("--min", metavar="METRIC=VALUE", help="Exit with 1 below this, as in heard.intent=80."),
     ] = None,
+    mishear: Annotated[
+        float | None,
+        typer.Option(metavar="RATE", help="Also score the text with this share of words garbled."),
+    ] = None,
 ) -> None:
     """Score a model on typed text and on what a recogniser heard."""
     floors = [_floor(minimum) for minimum in minimums or ()]
     examples = meant.read_examples(*data)
     if any(section == "heard" for section, _, _ in floors) and not any(example.heard for example in examples):
         raise MeantError("--min asks about `heard`, but no example has it")
+    if any(section == "misheard" for section, _, _ in floors) and mishear is None:
+        raise MeantError("--min asks about `misheard`, which needs --mishear")
 
-    evaluation = meant.evaluate(meant.load(model), examples)
+    evaluation = meant.evaluate(meant.load(model), examples, mishear=mishear)
     if as_json:
         print(json.dumps(evaluation.to_dict()))
     else:

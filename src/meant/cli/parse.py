@@ -12,6 +12,7 @@ import typer
 
 import meant
 from meant.cli.display import show_result
+from meant.data.formats.lists import read_lists
 from meant.data.json_text import MAX_LINE_BYTES, parse_object, parse_row
 from meant.errors import MeantError
 
@@ -24,6 +25,10 @@ def parse(
     model: Annotated[Path, typer.Argument(help="A model folder.")],
     text: Annotated[str | None, typer.Argument(help="What was said.")] = None,
     profile: Annotated[str | None, typer.Option(metavar="JSON", help="What is known of the speaker.")] = None,
+    lists: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="JSON lists, in place of the model's.")
+    ] = None,
+    now: Annotated[str | None, typer.Option(metavar="TIME", help="The speaker's time, for dates.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     requests: Annotated[
         str | None,
@@ -33,16 +38,17 @@ def parse(
     """Find the intent and slots of a sentence, or of each request in a file."""
     if (text is None) == (requests is None):
         raise MeantError("give either a sentence or --input")
+    parser = meant.load(model).with_lists(read_lists(lists) if lists else {})
     if requests is not None:
-        if profile is not None:
-            raise MeantError("--profile does not go with --input; put `profile` in each request")
-        raise typer.Exit(0 if _parse_file(meant.load(model), requests) else 2)
+        if key := "profile" if profile is not None else "now" if now is not None else None:
+            raise MeantError(f"--{key} does not go with --input; put `{key}` in each request")
+        raise typer.Exit(0 if _parse_file(parser, requests) else 2)
 
     try:
         known = None if profile is None else parse_object(profile)
     except MeantError as error:
         raise MeantError(f"--profile: {error}") from None
-    result = meant.load(model).parse(text, profile=known)
+    result = parser.parse(text, profile=known, now=now)
     for warning in result.warnings:
         logger.warning(warning)
     if as_json:

@@ -10,6 +10,7 @@ import typer
 import meant
 from meant.cli.display import printable, show_evaluation
 from meant.config import PRESETS
+from meant.data.formats.lists import read_lists
 from meant.data.formats.source import read_text
 from meant.errors import MeantError
 
@@ -22,6 +23,7 @@ def train(
     encoder: Annotated[str | None, typer.Option(help="A Hugging Face name, a folder, or bilstm.")] = None,
     seed: Annotated[int | None, typer.Option(help="The random seed; 0 by default.")] = None,
     config: Annotated[Path | None, typer.Option(help="A TOML file of settings.")] = None,
+    lists: Annotated[Path | None, typer.Option(metavar="FILE", help="JSON lists of slots' values.")] = None,
     changes: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting. Experimental.")
     ] = None,
@@ -29,12 +31,19 @@ def train(
     """Train a model on labelled examples."""
     flags = {"preset": preset, "encoder": encoder, "seed": seed}
     settings = read_settings(config) if config else {}
-    settings |= dict(map(_setting, changes or ()))
+    for key, value in map(_setting, changes or ()):
+        if key.startswith("slots.") and key.count(".") >= 2:
+            slot, _, part = key.removeprefix("slots.").rpartition(".")
+            settings.setdefault("slots", {}).setdefault(slot, {})[part] = value
+        elif key == "slots":
+            raise MeantError("--set takes one setting of one slot, such as slots.minutes.type=number")
+        else:
+            settings[key] = value
     settings |= {key: value for key, value in flags.items() if value is not None}
     checked = meant.Config(**settings)
 
     examples, held_out = _read_both(data, dev or [])
-    parser = meant.train(examples, output, checked, dev=held_out)
+    parser = meant.train(examples, output, checked, dev=held_out, lists=read_lists(lists) if lists else None)
     print(
         printable(f"Saved {output}: {len(parser.intents)} intents, {len(parser.slots)} slots."),
         file=sys.stderr,

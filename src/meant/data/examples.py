@@ -1,14 +1,15 @@
 """Labelled sentences. Spans on the typed text are the truth; everything else is derived from them."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, get_args, overload
 
 from pydantic import ConfigDict, JsonValue, ValidationError, model_validator
 from pydantic.dataclasses import dataclass
 
-from meant.data.fields import CheckedProfile, Label, Offset, Text
+from meant.data.entries import Lists, check_lists
+from meant.data.fields import CheckedProfile, Label, Offset, SlotType, Text
 from meant.data.hypotheses import NBest
 from meant.errors import MeantError, describe
 
@@ -82,10 +83,25 @@ class Example:
 
 
 class Dataset(Sequence[Example]):
-    """A sequence of examples. Slicing and `+` give a `Dataset` again."""
+    """A sequence of examples, with its slots' lists and types. Slicing and `+` give a `Dataset` again."""
 
-    def __init__(self, examples: Iterable[Example] = ()) -> None:
+    lists: Lists
+    slot_types: Mapping[str, SlotType]
+
+    def __init__(
+        self,
+        examples: Iterable[Example] = (),
+        lists: Mapping[str, Sequence[Any]] | None = None,
+        slot_types: Mapping[str, SlotType] | None = None,
+    ) -> None:
+        """Where `examples` is a `Dataset`, its own lists and types are kept unless these replace them."""
         self._examples = tuple(examples)
+        self.lists = {**getattr(examples, "lists", {}), **check_lists(lists)}
+        self.slot_types = {**getattr(examples, "slot_types", {}), **(slot_types or {})}
+        if unknown := [kind for kind in self.slot_types.values() if kind not in get_args(SlotType)]:
+            raise MeantError(
+                f"unknown slot type {unknown[0]!r}; the types are {', '.join(get_args(SlotType))}"
+            )
         if not all(isinstance(example, Example) for example in self._examples):
             raise MeantError("expected Example objects; read a file with meant.read_examples(path)")
 
@@ -94,16 +110,23 @@ class Dataset(Sequence[Example]):
     @overload
     def __getitem__(self, index: slice) -> "Dataset": ...
     def __getitem__(self, index: int | slice) -> "Example | Dataset":
-        return Dataset(self._examples[index]) if isinstance(index, slice) else self._examples[index]
+        if isinstance(index, slice):
+            return Dataset(self._examples[index], self.lists, self.slot_types)
+        return self._examples[index]
 
     def __len__(self) -> int:
         return len(self._examples)
 
     def __add__(self, other: Iterable[Example]) -> "Dataset":
-        return Dataset((*self, *other))
+        more = Dataset(other)
+        lists = {
+            name: (*self.lists.get(name, ()), *more.lists.get(name, ()))
+            for name in {**self.lists, **more.lists}
+        }
+        return Dataset((*self, *more), lists, {**self.slot_types, **more.slot_types})
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dataset) and self._examples == other._examples
+        return isinstance(other, Dataset) and vars(self) == vars(other)
 
     def __repr__(self) -> str:
         return f"<Dataset of {len(self):,} examples>"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Real
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictStr
 
@@ -13,11 +13,13 @@ MAX_HYPOTHESES = 100
 MAX_PROFILE_SIZE = 10_000
 MAX_MAGNITUDE = 1e30
 
+SlotType = Literal["number", "ordinal", "duration", "datetime"]
+Language = Literal["en", "da", "de", "es", "fr", "it", "nl", "pt"]
 ProfileValue = str | bool | float | Mapping[str, float] | list[float] | None
 Profile = Mapping[str, ProfileValue]
 
 
-def _check_text(text: str) -> str:
+def check_text(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"{len(text):,} characters is past the limit of {MAX_CHARACTERS:,}")
     try:
@@ -30,25 +32,25 @@ def _check_text(text: str) -> str:
 def _check_label(label: str) -> str:
     if not label.strip():
         raise ValueError("is blank")
-    return _check_text(label).strip()
+    return check_text(label).strip()
 
 
 def _is_number(value: Any) -> bool:
     """False for NaN and the infinities too."""
-    return isinstance(value, Real) and -MAX_MAGNITUDE <= value <= MAX_MAGNITUDE
+    return isinstance(value, Real) and bool(abs(value) <= MAX_MAGNITUDE)  # type: ignore[operator]
 
 
 def _check_profile_value(name: str, value: Any) -> ProfileValue:
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):
-        return _check_text(value)
+        return check_text(value)
     if _is_number(value):
         return float(value)
     if isinstance(value, list | tuple) and all(map(_is_number, value)):
         return [float(item) for item in value]
     if isinstance(value, Mapping) and all(isinstance(k, str) and _is_number(v) for k, v in value.items()):
-        return {_check_text(option): float(weight) for option, weight in value.items()}
+        return {check_text(option): float(weight) for option, weight in value.items()}
     raise ValueError(
         f"{name!r} is {excerpt(value)}, but a field holds an option's name, a boolean, a finite number, "
         "weights by option or a list of numbers"
@@ -63,10 +65,10 @@ def _check_profile(profile: Any) -> Profile:
     size = sum(len(v) if isinstance(v, list | tuple | Mapping) else 1 for v in profile.values())
     if max(size, len(profile)) > MAX_PROFILE_SIZE:
         raise ValueError(f"is past the limit of {MAX_PROFILE_SIZE:,} values")
-    return {_check_text(name): _check_profile_value(name, value) for name, value in profile.items()}
+    return {check_text(name): _check_profile_value(name, value) for name, value in profile.items()}
 
 
-Text = Annotated[StrictStr, AfterValidator(_check_text)]
+Text = Annotated[StrictStr, AfterValidator(check_text)]
 Label = Annotated[StrictStr, AfterValidator(_check_label)]
 Offset = Annotated[int, Field(strict=True, ge=0)]
 Score = Annotated[float, Field(strict=True, allow_inf_nan=False)]

@@ -28,6 +28,8 @@ _WORD = regex.compile(
 )
 _PLAIN = str.maketrans({"−": "-", "\u00ad": None, " ": None})
 
+Forms = tuple[str, ...]
+
 
 class Word(NamedTuple):
     """A word in the form that the model reads, and its place in the caller's text, in code points."""
@@ -49,6 +51,6 @@ def split_words(text: str) -> list[Word]:
     return words
 
 
-def word_forms(text: str) -> tuple[str, ...]:
+def word_forms(text: str) -> Forms:
     """The words of `text` without their offsets."""
     return tuple(word.form for word in split_words(text))

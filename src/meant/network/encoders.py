@@ -44,10 +44,10 @@ class PretrainedEncoder(nn.Module):
         self.model = model
         self.size: int = model.config.hidden_size
         self.cls_position = cls_position
-        self.bfloat16 = bfloat16
+        self._bfloat16 = bfloat16
 
     def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
-        with torch.autocast(ids.device.type, torch.bfloat16, enabled=self.bfloat16 and mask is not None):
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=self._bfloat16 and mask is not None):
             states: Tensor = self.model(input_ids=ids, attention_mask=None if mask is None else mask.long())[
                 0
             ]

@@ -37,7 +37,7 @@ class ProfilePrior(nn.Module):
 
     def membership(self) -> Tensor:
         """One row for each field, with a 1 at each of its features."""
-        return torch.block_diag(*(torch.ones(1, width) for width in self._widths))
+        return torch.eye(len(self._widths)).repeat_interleave(torch.tensor(self._widths), 1)
 
     def centre_on(self, profiles: Tensor) -> None:
         features, known = self._raw_features(profiles)

@@ -1,5 +1,6 @@
 """The model folder: what is in it, and how it is replaced without harm."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -12,8 +13,11 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
 from meant.data.examples import SlotLabel
+from meant.data.fields import Language, SlotType
 from meant.data.profiles import ProfileField
+from meant.data.words import Forms
 from meant.errors import MeantError, describe
+from meant.runtime.result import ACCEPT_FROM, CONFIRM_FROM
 
 FORMAT_VERSION = 1
 
@@ -22,7 +26,17 @@ TOKENIZER = "tokenizer.json"
 ENCODER = "encoder.onnx"
 CLASSIFIER = "classifier.onnx"
 CRF = "crf.npz"
-FILES = (MANIFEST, TOKENIZER, ENCODER, CLASSIFIER, CRF)
+CONFIDENCE = "confidence.npz"
+LISTS = "lists.json"
+SOUNDS = "sounds.txt.gz"
+WORDS = "words.json"
+SENTENCES = "sentences.npy"
+FILES = (MANIFEST, TOKENIZER, ENCODER, CLASSIFIER, CRF, CONFIDENCE, LISTS, SOUNDS, WORDS, SENTENCES)
+
+
+def fingerprint(forms: Forms) -> int:
+    """What `SENTENCES` keeps of a training sentence, so that calibration can tell it again."""
+    return int.from_bytes(hashlib.blake2b(" ".join(forms).encode(), digest_size=7).digest())
 
 
 class SlotFamily(BaseModel):
@@ -50,10 +64,19 @@ class Manifest(BaseModel):
     """Whether one more class, after the intents, stands for out-of-scope text."""
     slots: tuple[SlotLabel, ...]
     families: tuple[SlotFamily, ...]
+    families_of: tuple[tuple[NonNegativeInt, ...], ...]
+    """For each intent, the families that its examples have."""
+    slot_types: dict[str, SlotType]
+    open_lists: tuple[str, ...]
+    language: Language
+    accept_from: float = Field(default=ACCEPT_FROM, ge=CONFIRM_FROM, le=1)
     profile: tuple[ProfileField, ...]
     max_tokens: int
     config: dict[str, Any]
     """A record of how the model was trained. Parsing does not read it."""
+
+    def label(self, family: int, intent: int) -> SlotLabel:
+        return self.slots[self.families[family].slot(intent)]
 
     def write(self, folder: Path) -> None:
         (folder / MANIFEST).write_text(self.model_dump_json(indent=1), encoding="utf-8")

@@ -54,4 +54,4 @@ class Graphs:
     def classify(self, vector: Floats, partner: Floats, profile: Floats) -> Floats:
         """Intent scores. Only a network with cross attention reads the partner's sentence vector."""
         (scores,) = self._classifier(vector=vector[None], partner=partner[None], profile=profile[None])
-        return scores[0]
+        return np.asarray(scores[0])

@@ -1,9 +1,11 @@
 """From a request to a result."""
 
+import copy
+import json
 import os
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,30 +13,31 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from meant.data.entries import MODEL_LISTS, check_lists
 from meant.data.fields import Profile
 from meant.data.hypotheses import Hypothesis, partner_mix, shares
 from meant.data.profiles import ProfileSchema
-from meant.data.words import Word, split_words
+from meant.data.words import Forms, split_words, word_forms
 from meant.errors import MeantError, excerpt
 from meant.runtime import folder
+from meant.runtime.confidence import Confidence, known_share
 from meant.runtime.features import Featuriser
 from meant.runtime.graphs import Encoded, Floats, Graphs
 from meant.runtime.request import Request
-from meant.runtime.result import RankedIntent, Result, Slot, decide
+from meant.runtime.result import CONFIRM_FROM, DIGITS, RankedIntent, Result, decide
+from meant.runtime.slots import Reading, SlotReader
 from meant.runtime.viterbi import SlotDecoder
+from meant.sound.lexicon import Lexicon
+from meant.sound.mishearing import Mishearer
 
 RANKING_LENGTH = 5
-_DIGITS = 4
+# A hypothesis is close to the best one if it has this much of that one's share.
+_CLOSE = 0.5
 
 
 def load(path: str | os.PathLike[str], threads: int | None = None) -> "Parser":
     """Open a model folder. `threads` is the number of cores that `parse_many` uses: by default, all."""
     return Parser(path, threads)
-
-
-def softmax(scores: Floats) -> NDArray[np.float64]:
-    odds = np.exp(scores.astype(np.float64) - scores.max(axis=-1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
 class Parser:
@@ -45,27 +48,57 @@ class Parser:
             raise MeantError(f"threads must be a whole number from 1, not {threads!r}")
         self.path = Path(path)
         self._threads = threads or os.cpu_count() or 1
-        self._manifest = manifest = folder.read_manifest(self.path)
+        self.manifest = manifest = folder.read_manifest(self.path)
         self._schema = ProfileSchema(manifest.profile)
+        self._numbers = {intent: number for number, intent in enumerate(manifest.intents)}
         try:
             tokenizer = Tokenizer.from_file(str(self.path / folder.TOKENIZER))
             self._featurise = Featuriser(tokenizer, manifest.max_tokens)
             self._graphs = Graphs(self.path)
-            self._decoder = SlotDecoder.load(self.path / folder.CRF)
+            self._confidence = Confidence.load(self.path / folder.CONFIDENCE)
+            self._words = dict(json.loads((self.path / folder.WORDS).read_bytes()))
+            self._lexicon = Lexicon.load(self.path / folder.SOUNDS)
+            self._sentences = np.load(self.path / folder.SENTENCES, allow_pickle=False)
+            decoder = SlotDecoder.load(self.path / folder.CRF)
             shape = (len(manifest.intents) + manifest.out_of_scope, 2 * len(manifest.families) + 1)
             named = {slot for family in manifest.families for slot in family.members}
-            if self._decoder.intent_bias.shape != shape or named != set(range(len(manifest.slots))):
+            if decoder.intent_bias.shape != shape or named != set(range(len(manifest.slots))):
                 raise MeantError(f"the labels in {folder.MANIFEST} do not fit the weights")
+            lists = MODEL_LISTS.validate_json((self.path / folder.LISTS).read_bytes())
+            self._slots = SlotReader(manifest, decoder, self._lexicon, lists, self._words)
         except Exception as error:  # tokenizers and ONNX Runtime have no narrower base class.
             raise MeantError(f"{self.path}: the model is damaged; copy or train it again ({error})") from None
 
     @property
     def intents(self) -> tuple[str, ...]:
-        return self._manifest.intents
+        return self.manifest.intents
 
     @property
     def slots(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(label.name for label in self._manifest.slots))
+        return self._slots.names
+
+    def with_lists(self, lists: Mapping[str, Sequence[Any]]) -> "Parser":
+        """A parser with these lists in place of the model's. They are indexed once, not for each request."""
+        other = copy.copy(self)
+        other._slots = self._slots.with_lists(check_lists(lists))
+        return other
+
+    def accepting_from(self, confidence: float) -> "Parser":
+        """A parser with another threshold for `accept`."""
+        if not CONFIRM_FROM <= confidence <= 1:
+            raise MeantError(f"the threshold must lie from {CONFIRM_FROM} to 1, not {confidence!r}")
+        other = copy.copy(self)
+        other.manifest = self.manifest.model_copy(update={"accept_from": confidence})
+        return other
+
+    def was_trained_on(self, text: str) -> bool:
+        """Whether a training example had these words."""
+        mark = folder.fingerprint(word_forms(text))
+        return mark in self._sentences[np.searchsorted(self._sentences, mark) :][:1]
+
+    def mishearer(self) -> Mishearer:
+        """What garbles text in this model's language and vocabulary."""
+        return Mishearer(self._lexicon, self._words, self._featurise.tokenizer.get_vocab())
 
     def parse(
         self,
@@ -73,9 +106,17 @@ class Parser:
         *,
         hypotheses: Sequence[str | Mapping[str, Any] | Hypothesis] | None = None,
         profile: Profile | None = None,
+        lists: Mapping[str, Sequence[Any]] | None = None,
+        intents: Sequence[str] | None = None,
+        now: str | datetime | None = None,
     ) -> Result:
-        """Understand `text`, or a recogniser's n-best `hypotheses`, given what is known about the speaker."""
-        return self._answer(Request.read({"text": text, "hypotheses": hypotheses, "profile": profile}))
+        """Understand `text`, or a recogniser's n-best `hypotheses`, given what is known about the speaker.
+
+        `lists` replace the model's for this request, `intents` are the only ones that may be chosen,
+        and `now` is the caller's time, from which dates are counted.
+        """
+        request = {"text": text, "hypotheses": hypotheses, "profile": profile}
+        return self._answer(Request.read({**request, "lists": lists, "intents": intents, "now": now}))
 
     def parse_many(self, requests: Iterable[str | Mapping[str, Any]]) -> list[Result]:
         """Parse texts or requests in parallel. Each answer is the one that `parse` gives."""
@@ -100,47 +141,55 @@ class Parser:
             return list(pool.map(attempt, requests))
 
     def _answer(self, request: Request) -> Result:
-        profile = self._schema.encode(request.profile)
-        warnings = self._warnings(request.profile)
+        profile, warnings = self._schema.encode(request.profile), self._warnings(request.profile)
+        allowed, reader = self._allowed(request.intents), self._slots.with_lists(request.lists)
         guesses = request.guesses
         spoken = [(guess, words) for guess in guesses if (words := split_words(guess.text))]
         if not spoken:
             return Result(guesses[0].text, None, 0.0, "reject", warnings=warnings)
 
-        encoded = [
-            self._graphs.encode(self._featurise([word.form for word in words]), profile)
-            for _, words in spoken
-        ]
-        chances = self._intent_chances(encoded, shares([guess for guess, _ in spoken]), profile)
-        order = np.argsort(-chances[: len(self.intents)], kind="stable")[:RANKING_LENGTH].tolist()
-        ranking = tuple(RankedIntent(self.intents[i], round(float(chances[i]), _DIGITS)) for i in order)
+        forms = [tuple(word.form for word in words) for _, words in spoken]
+        encoded = [self._graphs.encode(self._featurise(one), profile) for one in forms]
+        weights = shares([guess for guess, _ in spoken])
+        chances = self._intent_chances(forms, encoded, weights, profile)
+        order = allowed[np.argsort(-chances[allowed], kind="stable")[:RANKING_LENGTH]].tolist()
+        ranking = tuple(RankedIntent(self.intents[i], round(float(chances[i]), DIGITS)) for i in order)
 
-        text, words = spoken[0][0].text, spoken[0][1]
-        slots = self._read_slots(text, words, encoded[0], order[0])
+        reading, *close = (
+            reader.read(guess.text, words, item.tag_scores, order[0], request.now)
+            for (guess, words), item, weight in zip(spoken, encoded, weights, strict=True)
+            if weight >= _CLOSE * weights[0]
+        )
+        sure = reading.sure and all(_meaning(other) == _meaning(reading) for other in close)
         best = ranking[0]
-        decision = decide(best.confidence, slots)
+        decision = decide(best.confidence, self.manifest.accept_from, sure)
         intent = None if decision == "reject" else best.intent
-        return Result(text, intent, best.confidence, decision, slots, ranking, warnings)
+        return Result(spoken[0][0].text, intent, best.confidence, decision, reading.slots, ranking, warnings)
+
+    def _allowed(self, intents: Sequence[str] | None) -> NDArray[np.int64]:
+        if intents is None:
+            return np.arange(len(self.intents))
+        if unknown := [name for name in intents if name not in self._numbers]:
+            raise MeantError(
+                f"intents: no intent {excerpt(unknown[0])}; the intents are {', '.join(self.intents)}"
+            )
+        return np.unique([self._numbers[name] for name in intents])
 
     def _intent_chances(
-        self, encoded: Sequence[Encoded], weights: NDArray[np.float64], profile: Floats
+        self,
+        forms: Sequence[Forms],
+        encoded: Sequence[Encoded],
+        weights: NDArray[np.float64],
+        profile: Floats,
     ) -> NDArray[np.float64]:
         vectors = np.stack([item.vector for item in encoded])
-        pairs = zip(vectors, partner_mix(weights) @ vectors, strict=True)
-        scores = np.stack([self._graphs.classify(vector, partner, profile) for vector, partner in pairs])
-        return weights @ softmax(scores)
-
-    def _read_slots(
-        self, text: str, words: Sequence[Word], encoded: Encoded, intent: int
-    ) -> tuple[Slot, ...]:
-        slots = []
-        for run, chance in self._decoder.decode(encoded.tag_scores, intent):
-            name, role, group = self._manifest.slots[self._manifest.families[run.slot].slot(intent)]
-            start, end = words[run.start].start, words[run.stop - 1].end
-            said = text[start:end]
-            value = unicodedata.normalize("NFC", said)
-            slots.append(Slot(name, said, start, end, value, round(chance, _DIGITS), role, group))
-        return tuple(slots)
+        chances = [
+            self._confidence.chances(
+                self._graphs.classify(vector, partner, profile), vector, known_share(words, self._words)
+            )
+            for words, vector, partner in zip(forms, vectors, partner_mix(weights) @ vectors, strict=True)
+        ]
+        return weights @ np.stack(chances)
 
     def _warnings(self, profile: Profile) -> tuple[str, ...]:
         unknown = self._schema.unknown_fields(profile)
@@ -150,3 +199,11 @@ class Parser:
         return (
             f"unknown profile field {', '.join(map(excerpt, unknown))} passed over; known fields: {known}",
         )
+
+
+def _meaning(reading: Reading) -> list[tuple[object, ...]]:
+    """The slots, without what two spellings of one utterance may differ in."""
+    return [
+        (s.name, s.role, s.group, "".join(word_forms(s.value)) if isinstance(s.value, str) else s.value)
+        for s in reading.slots
+    ]

@@ -1,13 +1,16 @@
 """A request, checked."""
 
 from collections.abc import Mapping
-from typing import Any
+from datetime import datetime
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
 
-from meant.data.fields import CheckedProfile, Text
+from meant.data.entries import RequestLists
+from meant.data.fields import CheckedProfile, Label, Text
 from meant.data.hypotheses import Hypothesis, NBest
 from meant.errors import MeantError, describe
+from meant.values.dates import read_now
 
 
 class Request(BaseModel):
@@ -16,6 +19,9 @@ class Request(BaseModel):
     text: Text | None = None
     hypotheses: NBest | None = None
     profile: CheckedProfile = Field(default_factory=dict)
+    lists: RequestLists = Field(default_factory=dict)
+    intents: tuple[Label, ...] | None = None
+    now: Annotated[datetime | None, PlainValidator(lambda now: None if now is None else read_now(now))] = None
 
     @classmethod
     def read(cls, request: str | Mapping[str, Any]) -> "Request":
@@ -25,6 +31,8 @@ class Request(BaseModel):
             raise MeantError(describe(error, cls.model_fields)) from None
         if (checked.text is None) == (checked.hypotheses is None):
             raise MeantError("a request needs either `text` or `hypotheses`, and not both")
+        if checked.intents == ():
+            raise MeantError("intents: is empty; leave it out to allow every intent")
         return checked
 
     @property

@@ -7,7 +7,7 @@ Decision = Literal["accept", "confirm", "reject"]
 
 ACCEPT_FROM = 0.7
 CONFIRM_FROM = 0.3
-SLOT_SURE_FROM = 0.5
+DIGITS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,7 @@ class Slot:
     confidence: float
     role: str | None = None
     group: str | None = None
+    type: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {key: item for key, item in asdict(self).items() if item is not None or key == "value"}
@@ -58,9 +59,8 @@ class Result:
         }
 
 
-def decide(confidence: float, slots: tuple[Slot, ...]) -> Decision:
+def decide(confidence: float, accept_from: float, slots_are_sure: bool) -> Decision:
     """Doubt about the intent can reject; doubt about a slot only asks for confirmation."""
     if confidence < CONFIRM_FROM:
         return "reject"
-    sure = confidence >= ACCEPT_FROM and all(slot.confidence >= SLOT_SURE_FROM for slot in slots)
-    return "accept" if sure else "confirm"
+    return "accept" if confidence >= accept_from and slots_are_sure else "confirm"

@@ -14,11 +14,13 @@ from torch import Tensor
 from meant.config import BILSTM, Config
 from meant.data.hypotheses import partner_mix
 from meant.data.tags import to_tags
+from meant.data.words import Forms
 from meant.errors import MeantError
 from meant.network.model import Inputs
 from meant.runtime.features import Tokens
+from meant.sound.mishearing import Mishearer
 from meant.training.encoders import UNKNOWN, Backbone
-from meant.training.mishearing import Mishearer
+from meant.training.recombining import Recombiner
 from meant.training.rows import Recording, Row, Sentence
 
 T = TypeVar("T")
@@ -66,22 +68,38 @@ def _padded(rows: Sequence[Sequence[int]], value: int = 0) -> tuple[Tensor, Tens
 
 
 class Batcher:
-    def __init__(self, config: Config, backbone: Backbone, words: Counter[str], device: torch.device) -> None:
+    def __init__(
+        self,
+        config: Config,
+        backbone: Backbone,
+        words: Counter[str],
+        mishearer: Mishearer,
+        recombiner: Recombiner,
+    ) -> None:
         self._config = config
         self._backbone = backbone
         self._words = words
-        self._device = device
+        assert config.batch_size
+        self._size = config.batch_size
+        self._device = torch.device(config.device)
         self.rng = random.Random(config.seed)
-        vocabulary = backbone.featuriser.tokenizer.get_vocab()
-        known = [token.lstrip("▁Ġ") for token in sorted(vocabulary, key=vocabulary.__getitem__)]
-        self._mishear = Mishearer(words, [w for w in known if w.isalpha() and w.islower()], config.mishear)
+        self._mishearer = mishearer
+        self._recombine = recombiner
+        self._spellings = list(words)
 
     def group(self, row: Row, sentences: Sequence[Sentence], shares: NDArray[np.float64] = _ALONE) -> Group:
         return Group(row, sentences, [self._backbone.featuriser(s.forms) for s in sentences], shares)
 
     def epoch(self, rows: Sequence[Row]) -> list[Sequence[Group]]:
         """Each row's typed text and recordings, once, in shuffled batches."""
-        return self.shuffled([group for row in rows for group in self._draw(row)], self._config.batch_size)
+        return self.shuffled([group for row in rows for group in self._draw(row)], self._size)
+
+    def batch_count(self, rows: Sequence[Row]) -> int:
+        groups = sum(len(row.recordings) + (not self._in_pairs(row)) for row in rows)
+        return -(-groups // self._size)
+
+    def _in_pairs(self, row: Row) -> bool:
+        return bool(self._config.cross_attention and self._config.partner == "manual" and row.recordings)
 
     def pairs(self, rows: Sequence[Row]) -> list[Group]:
         """Each recording's transcript beside its typed text."""
@@ -122,7 +140,7 @@ class Batcher:
 
     def _draw(self, row: Row) -> Iterator[Group]:
         config = self._config
-        if config.cross_attention and config.partner == "manual" and row.recordings:
+        if self._in_pairs(row):
             yield from self.pairs([row])
             return
         yield self._typed(row)
@@ -136,16 +154,31 @@ class Batcher:
     def _pick(self, recording: Recording) -> tuple[str, ...]:
         return self.rng.choices(recording.hypotheses, recording.shares.tolist())[0]
 
+    def misheard(self, sentence: Sentence, rate: float, rng: random.Random) -> Sentence:
+        forms, runs = self._mishearer.with_slots(sentence.forms, sentence.runs or (), rate, rng)
+        return Sentence(forms, None if sentence.runs is None else runs)
+
+    def gibberish(self, rng: random.Random) -> Forms:
+        """A few of the encoder's words, or strings of the data's letters, in no order."""
+        letters = "".join(rng.choices(self._spellings, k=20))
+        if rng.random() < 0.5:
+            return tuple("".join(rng.choices(letters, k=rng.randint(1, 6))) for _ in range(rng.randint(1, 3)))
+        return self._mishearer.any_words(rng.randint(1, 6), rng)
+
     def _typed(self, row: Row) -> Group:
-        # Real transcripts make simulated ones needless.
-        sentence = row.typed if row.recordings else self._mishear(row.typed, self.rng)
+        sentence = self._recombine(row, self._config.swap_values, self.rng)
+        sentence = self.misheard(sentence, self._config.mishear, self.rng)
         if self._config.encoder == BILSTM:
             # Rare words stand in for unseen ones, or the unknown word's embedding would never be trained.
             forms = [
                 UNKNOWN if self.rng.random() < 0.25 / (0.25 + self._words[f]) else f for f in sentence.forms
             ]
             sentence = replace(sentence, forms=tuple(forms))
+        return self.alone(row, sentence)
+
+    def alone(self, row: Row, sentence: Sentence) -> Group:
+        """A made-up sentence gives way to the typed one, if it is past the token limit."""
         try:
             return self.group(row, [sentence])
-        except MeantError:  # Garbling took it past the token limit.
+        except MeantError:
             return self.group(row, [row.typed])

@@ -13,9 +13,9 @@ from torch import Tensor, nn
 from meant.errors import MeantError
 from meant.network.model import Inputs, Network
 from meant.runtime import folder
+from meant.runtime.confidence import softmax
 from meant.runtime.features import Tokens
 from meant.runtime.graphs import Floats, Graphs  # This switches ONNX Runtime's telemetry off.
-from meant.runtime.parser import softmax
 
 logger = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@
 
 import copy
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
@@ -12,7 +12,8 @@ from meant.config import Config
 from meant.network.encoders import PretrainedEncoder
 from meant.network.model import Network
 from meant.runtime.viterbi import SlotDecoder
-from meant.training.batches import Batch, Batcher, Group
+from meant.training.batches import Batch, Batcher
+from meant.training.class_means import sentence_vectors
 from meant.training.optimiser import Optimiser
 from meant.training.progress import Meter
 from meant.training.rows import Row
@@ -26,29 +27,27 @@ def default_epochs(sentences: int, pretrained: bool) -> int:
     return int(max(2, min(most, round(passes * (600 / sentences) ** 0.47))))
 
 
-@torch.no_grad()
-def sentence_vectors(network: Network, batcher: Batcher, groups: Sequence[Group]) -> Tensor:
-    """The vector of each group, which holds one sentence."""
-    network.eval()
-    vectors = network.intent.weight.new_empty(len(groups), network.intent.in_features)
-    for positions, batch in batcher.in_order(groups):
-        vectors[list(positions)] = network.encode(batch.inputs)[0]
-    return vectors
-
-
 class FineTuner:
     def __init__(self, network: Network, batcher: Batcher, rows: Sequence[Row], config: Config) -> None:
-        self._network, self._batcher, self._rows, self._config = network, batcher, rows, config
+        self._network, self._batcher, self._config = network, batcher, config
         distinct = list({row.typed.forms: row for row in rows}.values())
         size = min(config.pool_size, len(distinct)) if network.contrastive else 0
         self._pool = random.Random(config.seed).sample(distinct, size)
         self._pool_positions = {row.typed.forms: i for i, row in enumerate(self._pool)}
 
-    def run(self, epochs: int, dev: Sequence[Row], progress: bool) -> None:
-        """Train, and leave the network in evaluation mode with the weights that `config.keep` asks for."""
+    def run(
+        self,
+        epochs: Sequence[Sequence[Row]],
+        dev: Sequence[Row],
+        progress: bool,
+        before: Callable[[int], None],
+    ) -> None:
+        """Train on each epoch's rows. End in evaluation mode, with the weights that `config.keep` asks for.
+
+        `before` is called with the number of each epoch.
+        """
         network, config = self._network, self._config
-        batches = self._batcher.epoch(self._rows)
-        steps = epochs * len(batches)
+        steps = sum(map(self._batcher.batch_count, epochs))
         pretrained = (
             list(network.encoder.parameters()) if isinstance(network.encoder, PretrainedEncoder) else []
         )
@@ -60,9 +59,10 @@ class FineTuner:
         best_score, best_epoch, best_state = -torch.inf, 0, None
         self._refresh_pool()
         with Meter("Training", steps, progress) as meter:
-            for epoch in range(epochs):
+            for epoch, rows in enumerate(epochs):
+                before(epoch)
                 network.train()
-                for groups in self._batcher.epoch(self._rows) if epoch else batches:
+                for groups in self._batcher.epoch(rows):
                     optimiser.step(self._loss(self._batcher.collate(groups)))
                     meter.advance()
                 self._refresh_pool()

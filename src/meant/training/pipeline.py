@@ -1,5 +1,7 @@
 """From examples to a model folder."""
 
+import copy
+import json
 import logging
 import random
 from collections import Counter
@@ -7,27 +9,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from meant.config import BILSTM, Config
-from meant.data.examples import Example
+from meant.data.entries import MODEL_LISTS
+from meant.data.examples import Dataset, Example
 from meant.data.profiles import ProfileSchema, learn_schema
-from meant.data.words import word_forms
+from meant.data.words import Forms, word_forms
 from meant.errors import MeantError
 from meant.network.model import Network
 from meant.runtime import folder
+from meant.runtime.confidence import Confidence
+from meant.sound.lexicon import Lexicon
+from meant.sound.mishearing import Mishearer
 from meant.training.batches import Batcher
+from meant.training.class_means import ClassMeans, sentence_vectors
+from meant.training.confidence import ENOUGH_DEV_ROWS, Calibrator, hold_out, plain_softmax
 from meant.training.encoders import Backbone, choose_encoder, load_backbone
 from meant.training.export import export
 from meant.training.families import by_family, find_families
-from meant.training.finetuning import FineTuner, default_epochs, sentence_vectors
+from meant.training.finetuning import FineTuner, default_epochs
 from meant.training.pretraining import PreTrainer
 from meant.training.prior import fit_prior
-from meant.training.rows import Forms, Labels, Row, Sentence, build_rows, learn_labels
+from meant.training.pronunciations import build_lexicon
+from meant.training.recombining import Recombiner
+from meant.training.rows import Labels, Row, Sentence, build_rows, learn_labels
+from meant.training.slot_values import SlotValues, learn_values
 
 logger = logging.getLogger(__name__)
 
 _CHECKED_SENTENCES = 48
+_LARGE = 5000
+_SHARE_BEFORE_CALIBRATION = 0.6
+_MOST_LISTED = 5000
 
 
 @dataclass(frozen=True)
@@ -37,6 +52,9 @@ class Job:
     config: Config
     labels: Labels
     families: Sequence[folder.SlotFamily]
+    values: SlotValues
+    words: Counter[str]
+    lexicon: Lexicon
     schema: ProfileSchema
     backbone: Backbone
     network: Network
@@ -51,8 +69,7 @@ def train_model(
     with torch.random.fork_rng():  # The caller's random state is left as it was.
         job = prepare(examples, dev, config)
         pre_train(job, progress)
-        fine_tune(job, progress)
-        save(job, output)
+        save(job, fine_tune(job, progress), output)
 
 
 def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config) -> Job:
@@ -66,6 +83,7 @@ def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config)
         else:
             logger.warning(f"{example.place}: {example.text!r} has no words and is left out")
     labels = learn_labels(usable)
+    values = learn_values(Dataset(examples), config)
     schema = learn_schema(usable, config.leave_out) if config.profile != "none" else ProfileSchema([])
     encoder = config.encoder or choose_encoder(words)
     words.update(form for example in usable for heard in example.heard for form in word_forms(heard[0].text))
@@ -80,15 +98,21 @@ def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config)
     rows, dev_rows = rows[: len(usable)], rows[len(usable) :]
     sentences = sum(1 + len(row.recordings) for row in rows)
     config = config.replace(
-        encoder=encoder, epochs=config.epochs or default_epochs(sentences, encoder != BILSTM)
+        encoder=encoder,
+        epochs=config.epochs or default_epochs(sentences, encoder != BILSTM),
+        batch_size=config.batch_size or (64 if sentences >= _LARGE else 32),
     )
 
     families = find_families(rows, len(labels.slots), config.share_slots)
     rows, dev_rows = by_family(rows, families), by_family(dev_rows, families)
 
     network = Network(config, backbone.encoder, schema, len(labels.intents), len(families))
-    batcher = Batcher(config, backbone, words, torch.device(config.device))
     network.to(config.device)
+    lexicon = build_lexicon(words)
+    mishearer = Mishearer(lexicon, words, backbone.featuriser.tokenizer.get_vocab())
+    if config.mishear:
+        mishearer.learn((row.typed.forms, r.hypotheses[0]) for row in rows for r in row.recordings)
+    batcher = Batcher(config, backbone, words, mishearer, Recombiner(rows, _listed(values, labels, families)))
     if network.prior:
 
         def embed(texts: Sequence[Forms]) -> torch.Tensor:
@@ -100,7 +124,24 @@ def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config)
             logger.warning(
                 "in these examples the profile says nothing about the intent, so the model ignores it"
             )
-    return Job(config, labels, families, schema, backbone, network, batcher, rows, dev_rows)
+    return Job(
+        config, labels, families, values, words, lexicon, schema, backbone, network, batcher, rows, dev_rows
+    )
+
+
+def _listed(
+    values: SlotValues, labels: Labels, families: Sequence[folder.SlotFamily]
+) -> dict[int, list[Forms]]:
+    """A sample of the listed names, for each family of slots."""
+    listed: dict[int, list[Forms]] = {}
+    for number, family in enumerate(families):
+        for name in sorted({labels.slots[slot].name for slot in family.members} & values.lists.keys()):
+            entries = values.lists[name]
+            sample = entries[:: 1 + len(entries) // _MOST_LISTED]
+            listed.setdefault(number, []).extend(
+                f for e in sample for said in e.names if (f := word_forms(said))
+            )
+    return listed
 
 
 def _cpu_has_bfloat16() -> bool:
@@ -121,23 +162,74 @@ def pre_train(job: Job, progress: bool) -> None:
         PreTrainer(job.backbone, job.batcher, job.rows, job.config).run(progress)
 
 
-def fine_tune(job: Job, progress: bool) -> None:
-    assert job.config.epochs
+def fine_tune(job: Job, progress: bool) -> Confidence:
+    """Without enough dev data, some rows join the training late, after confidence is fitted on them."""
+    config, network = job.config, job.network
+    assert config.epochs
     _seed(job)
-    FineTuner(job.network, job.batcher, job.rows, job.config).run(job.config.epochs, job.dev, progress)
+    early = min(config.epochs - 1, round(_SHARE_BEFORE_CALIBRATION * config.epochs))
+    first, held = list(job.rows), list[Row]()
+    if config.calibrate and early and len(job.dev) < ENOUGH_DEV_ROWS:
+        first, held = hold_out(job.rows, random.Random(config.seed))
+    calibrator = Calibrator(network, job.batcher, sum(i is not None for i in job.labels.intents), config.seed)
+    # Means know nothing of the profile's part, or of attention between sentences.
+    use_means = config.class_means and not (
+        network.cross or network.contrastive or (network.prior and network.prior.weight.any())
+    )
+
+    def finish(rows: Sequence[Row]) -> ClassMeans:
+        means = ClassMeans.measure(network, job.batcher, rows)
+        if use_means:
+            means.finish(network.intent)
+        return means
+
+    def before(epoch: int) -> None:
+        if epoch == 0 and use_means:
+            ClassMeans.measure(network, job.batcher, first, most=0).start(network.intent)
+        if epoch == early and held:
+            layer = copy.deepcopy(network.intent.state_dict())
+            calibrator.fit(finish(first), first, held)
+            network.intent.load_state_dict(layer)
+
+    epochs = [first] * early + [[*job.rows, *held]] * (config.epochs - early)
+    FineTuner(network, job.batcher, job.rows, config).run(epochs, job.dev, progress, before)
+    if not config.calibrate:
+        if use_means:
+            finish(job.rows)
+        return plain_softmax(network.intent.in_features)
+    means = finish(job.rows)
+    if not held:
+        calibrator.fit(means, job.rows, job.dev)
+    return calibrator.confidence(means)
 
 
-def save(job: Job, output: Path) -> None:
+def save(job: Job, confidence: Confidence, output: Path) -> None:
     featuriser = job.backbone.featuriser
     checked = random.Random(job.config.seed).sample(job.rows, min(_CHECKED_SENTENCES, len(job.rows)))
     with folder.replacing(output) as target:
         export(job.network, [(featuriser(row.typed.forms), row.profile) for row in checked], target)
         featuriser.tokenizer.save(str(target / folder.TOKENIZER), pretty=False)
+        confidence.save(target / folder.CONFIDENCE)
+        (target / folder.LISTS).write_bytes(
+            MODEL_LISTS.dump_json(dict(job.values.lists), exclude_defaults=True)
+        )
+        job.lexicon.save(target / folder.SOUNDS)
+        (target / folder.WORDS).write_text(json.dumps(job.words), encoding="utf-8")
+        np.save(
+            target / folder.SENTENCES, np.unique([folder.fingerprint(row.typed.forms) for row in job.rows])
+        )
+        families_of: list[set[int]] = [set() for _ in job.labels.intents]
+        for row in job.rows:
+            families_of[row.intent].update(run.slot for run in row.typed.runs or ())
         folder.Manifest(
             intents=tuple(intent for intent in job.labels.intents if intent is not None),
             out_of_scope=None in job.labels.intents,
             slots=job.labels.slots,
             families=tuple(job.families),
+            families_of=tuple(tuple(sorted(families)) for families in families_of),
+            slot_types=dict(job.values.types),
+            open_lists=job.values.open,
+            language=job.config.language,
             profile=job.schema.fields,
             max_tokens=featuriser.max_tokens,
             config=job.config.model_dump(),

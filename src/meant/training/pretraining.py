@@ -54,7 +54,7 @@ class PreTrainer:
         steps = config.pretrain_steps or config.pretrain_epochs * -(-pairs // config.pretrain_batch_size)
         encoder = list(backbone.encoder.train().parameters())
         shared = set(map(id, encoder))
-        mlm = backbone.mlm.to(config.device).train() if backbone.mlm else None  # type: ignore[arg-type]
+        mlm = backbone.mlm.to(config.device).train() if backbone.mlm else None
         head = [p for p in mlm.parameters() if id(p) not in shared] if mlm else []
         slow, fast = (encoder, head) if backbone.mlm_is_new else (encoder + head, [])
         optimiser = Optimiser(slow, fast, config, steps)

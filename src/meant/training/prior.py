@@ -17,8 +17,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize, one_hot
 
+from meant.data.words import Forms
 from meant.network.profile_prior import ProfilePrior
-from meant.training.rows import Forms, Row
+from meant.training.rows import Row
 
 _MOST_ROWS = 6000
 _FOLDS = 5

@@ -14,15 +14,13 @@ from meant.data.examples import Example, SlotLabel
 from meant.data.hypotheses import Hypothesis, shares
 from meant.data.profiles import ProfileSchema
 from meant.data.tags import Run, covered_words
-from meant.data.words import split_words, word_forms
+from meant.data.words import Forms, split_words, word_forms
 from meant.errors import MeantError, raise_problems
 from meant.runtime.features import Featuriser
 
 logger = logging.getLogger(__name__)
 
 FEW_EXAMPLES = 5
-
-Forms = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,11 @@ class Row:
     rivals: NDArray[np.float32] | None = None
     """Two rows over the intents, where the profile helps to choose one; see `prior._rivals`."""
 
+    @property
+    def texts(self) -> list[Forms]:
+        """The typed text, and each recording's best transcript."""
+        return [self.typed.forms, *(recording.hypotheses[0] for recording in self.recordings)]
+
     def heard_as(self, forms: Forms) -> Sentence:
         runs = self.typed.runs
         return Sentence(forms, None if runs is None else carry_slots(runs, self.typed.forms, forms))
@@ -79,8 +82,6 @@ def learn_labels(examples: Sequence[Example]) -> Labels:
         logger.warning(
             f"these intents have under {FEW_EXAMPLES} examples and may be missed: {', '.join(thin)}"
         )
-    if valued := next((e for e in examples for span in e.slots if span.value is not None), None):
-        logger.warning(f"{valued.place}: a slot's `value` is not learnt; results give the slot's text")
     slots = {span.label for example in examples for span in example.slots}
     return Labels(
         intents=(*intents, None) if None in counts else tuple(intents),

@@ -1,0 +1,33 @@
+"""`meant calibrate`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import meant
+from meant.cli.display import printable
+from meant.errors import BudgetNotMet
+
+
+def calibrate(
+    model: Annotated[Path, typer.Argument(help="A model folder.")],
+    data: Annotated[list[Path], typer.Argument(help="Examples that the model was not trained on.")],
+    output: Annotated[Path, typer.Option(help="The model folder to write.")],
+    max_error: Annotated[float, typer.Option(help="The share of accepted intents that may be wrong.")] = 0.05,
+) -> None:
+    """Set the confidence from which a model accepts, so that it keeps to an error budget."""
+    examples = meant.read_examples(*data)
+    try:
+        parser = meant.calibrate(meant.load(model), examples, output, max_error=max_error)
+    except BudgetNotMet as error:
+        print(f"Nothing written: {error}.", file=sys.stderr)
+        raise typer.Exit(1) from None
+    scores = meant.evaluate(parser, examples)
+    print(
+        f"Saved {printable(str(output))}. It accepts from a confidence of {parser.manifest.accept_from:g}: "
+        f"{(scores.heard or scores.text).accepted:.1f}% of this data.\n"
+        f"With 90% probability, at most {100 * max_error:g}% of accepted intents are wrong, "
+        "on new sentences like these. This covers intents, not slots."
+    )

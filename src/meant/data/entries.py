@@ -1,0 +1,77 @@
+"""A slot's list, as users give it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    JsonValue,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+
+from meant.data.fields import Label, Text, check_text
+from meant.errors import MeantError, describe
+
+MAX_ENTRIES = 1_000_000
+MAX_REQUEST_ENTRIES = 100_000
+
+
+class Entry(BaseModel):
+    """What a slot's `value` becomes when the speaker says it, or one of its synonyms."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    value: JsonValue
+    synonyms: tuple[Text, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_plain(cls, entry: Any) -> Any:
+        return {"value": entry} if isinstance(entry, str | int | float) else entry
+
+    @model_validator(mode="after")
+    def _can_be_said(self) -> "Entry":
+        if self.value is None or not any(name.strip() for name in self.names):
+            raise ValueError("an entry needs a value, and some text to be known by")
+        if isinstance(self.value, str):
+            check_text(self.value)
+        return self
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        said = isinstance(self.value, str | int | float) and not isinstance(self.value, bool)
+        return (str(self.value), *self.synonyms) if said else self.synonyms
+
+
+Lists = Mapping[str, tuple[Entry, ...]]
+
+
+def _at_most(limit: int) -> BeforeValidator:
+    def names(entry: Any) -> int:
+        synonyms = entry.get("synonyms") if isinstance(entry, Mapping) else None
+        return 1 + (len(synonyms) if isinstance(synonyms, list | tuple) else 0)
+
+    def check(lists: Any) -> Any:
+        given = lists.values() if isinstance(lists, Mapping) else ()
+        if sum(sum(map(names, entries)) for entries in given if isinstance(entries, list | tuple)) > limit:
+            raise ValueError(f"the lists are past the limit of {limit:,} entries and synonyms")
+        return {} if lists is None else lists
+
+    return BeforeValidator(check)
+
+
+RequestLists = Annotated[dict[Label, tuple[Entry, ...]], _at_most(MAX_REQUEST_ENTRIES)]
+MODEL_LISTS: TypeAdapter[dict[str, tuple[Entry, ...]]] = TypeAdapter(
+    Annotated[dict[Label, tuple[Entry, ...]], _at_most(MAX_ENTRIES)]
+)
+
+
+def check_lists(lists: Any) -> Lists:
+    try:
+        return MODEL_LISTS.validate_python(lists)
+    except ValidationError as error:
+        raise MeantError(describe(error)) from None

@@ -1,0 +1,116 @@
+"""From tag scores to slots with their values."""
+
+import copy
+import unicodedata
+from collections.abc import Container, Mapping, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from meant.data.entries import Lists
+from meant.data.tags import Run
+from meant.data.words import Forms, Word
+from meant.errors import MeantError, excerpt
+from meant.runtime.folder import Manifest
+from meant.runtime.graphs import Floats
+from meant.runtime.result import DIGITS, Slot
+from meant.runtime.viterbi import SlotDecoder
+from meant.sound.lexicon import Lexicon
+from meant.values.lists import EntryList, Match
+from meant.values.typed import read_typed
+
+_SURE_FROM = 0.5
+# What spelling an entry adds to a word's tag score. The tagger has its own view of a word that it has seen.
+_SEEN_WORD_BONUS, _NEW_WORD_BONUS = 2.0, 6.0
+
+
+class Reading(NamedTuple):
+    slots: tuple[Slot, ...]
+    sure: bool
+
+
+class SlotReader:
+    def __init__(
+        self, manifest: Manifest, decoder: SlotDecoder, lexicon: Lexicon, lists: Lists, known: Container[str]
+    ) -> None:
+        self._manifest, self._decoder, self._lexicon, self._known = manifest, decoder, lexicon, known
+        self.names = tuple(dict.fromkeys(label.name for label in manifest.slots))
+        self._lists = self._indexed(lists)
+
+    def with_lists(self, lists: Lists) -> "SlotReader":
+        """A reader with these lists in place of its own for their slots."""
+        other = copy.copy(self)
+        other._lists = {**self._lists, **self._indexed(lists)}
+        return other
+
+    def _indexed(self, lists: Lists) -> Mapping[str, EntryList]:
+        if unknown := [name for name in lists if name not in self.names]:
+            raise MeantError(
+                f"lists: no slot {excerpt(unknown[0])}; the slots are {', '.join(self.names) or 'none'}"
+            )
+        language = self._manifest.language
+        return {name: EntryList(entries, self._lexicon, language) for name, entries in lists.items()}
+
+    def read(
+        self,
+        text: str,
+        words: Sequence[Word],
+        tag_scores: Floats,
+        intent: int,
+        now: datetime | None,
+    ) -> Reading:
+        forms, lists = tuple(word.form for word in words), self._lists
+        found = self._decoder.decode(tag_scores, intent)
+        if (
+            lists
+            and (helped := self._with_entries(tag_scores, forms, [r for r, _ in found], intent)) is not None
+        ):
+            found = self._decoder.decode(helped, intent)
+
+        slots, sure, free_from = [], True, 0
+        for i, (run, chance) in enumerate(found):
+            name, role, group = self._manifest.label(run.slot, intent)
+            kind, match = self._manifest.slot_types.get(name), None
+            if name in lists:
+                free = range(free_from, found[i + 1][0].start if i + 1 < len(found) else len(forms))
+                run, match = _look_up(lists[name], forms, run, free)
+            start, end, free_from = words[run.start].start, words[run.stop - 1].end, run.stop
+            value: Any = None
+            if kind and (not match or match.distance):
+                value = read_typed(kind, text[start:end], self._manifest.language, now)
+            if value is None and match:
+                value, sure = copy.deepcopy(match.value), sure and match.sure
+            elif not kind and (name not in lists or name in self._manifest.open_lists):
+                value = unicodedata.normalize("NFC", text[start:end])
+            sure = sure and value is not None and chance >= _SURE_FROM
+            slots.append(
+                Slot(name, text[start:end], start, end, value, round(chance, DIGITS), role, group, kind)
+            )
+        return Reading(tuple(slots), sure)
+
+    def _with_entries(
+        self, tag_scores: Floats, forms: Forms, runs: Sequence[Run], intent: int
+    ) -> Floats | None:
+        """The scores with a bonus wherever the words spell an entry of a slot that this intent has."""
+        helped = None
+        for family in self._manifest.families_of[intent]:
+            entries = self._lists.get(self._manifest.label(family, intent).name)
+            for start, stop in entries.spot(forms) if entries else ():
+                # `awning` must not be cut out of `gazebo awning`: the command would then cover too much.
+                if any(r.start <= start and stop <= r.stop and r.stop - r.start > stop - start for r in runs):
+                    continue
+                helped = tag_scores.copy() if helped is None else helped
+                for i in range(start, stop):
+                    bonus = _SEEN_WORD_BONUS if forms[i] in self._known else _NEW_WORD_BONUS
+                    helped[i, 2 * family + 1 + (i > start)] += bonus
+        return helped
+
+
+def _look_up(entries: EntryList, forms: Forms, run: Run, free: range) -> tuple[Run, Match | None]:
+    """A misheard name may be split, and only half tagged. So it may take in a free word beside it."""
+    best = entries.find(forms[run.start : run.stop])
+    for wider in run._replace(start=run.start - 1), run._replace(stop=run.stop + 1):
+        if (not best or best.distance) and wider.start in free and wider.stop - 1 in free:
+            match = entries.find(forms[wider.start : wider.stop])
+            if match and match.sure and (not best or match.distance < best.distance):
+                run, best = wider, match
+    return run, best

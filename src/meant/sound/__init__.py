@@ -1,0 +1,1 @@
+"""How words sound, how alike two sounds are, and how a recogniser might garble them."""

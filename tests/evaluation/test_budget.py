@@ -1,0 +1,73 @@
+import math
+import random
+
+import pytest
+from samples import example, home
+
+import meant
+from meant.errors import BudgetNotMet
+from meant.evaluation.budget import at_most, find_threshold, sentences_needed
+from meant.evaluation.decisions import auroc, score_decisions
+from meant.runtime.result import RankedIntent
+
+
+def test_the_binomial_tail():
+    exact = sum(math.comb(200, k) * 0.05**k * 0.95 ** (200 - k) for k in range(7))
+    assert at_most(6, 200, 0.05) == pytest.approx(exact)
+    assert [sentences_needed(errors, 0.05) for errors in (0, 1)] == [45, 77]
+    assert at_most(20_000, 100_000, 0.3) < 1e-9 < 0.999 < at_most(31_000, 100_000, 0.3)
+
+
+def test_the_budget_holds_nine_times_in_ten():
+    """Confidence is uniform on 0.5 to 1 and true, so the error from a threshold t up is (1 - t) / 2."""
+    rng, errors = random.Random(0), []
+    for _ in range(200):
+        confidences = [rng.uniform(0.5, 1) for _ in range(1500)]
+        errors.append((1 - find_threshold([(c, rng.random() < c) for c in confidences], 0.15)) / 2)
+    assert sum(error > 0.15 for error in errors) <= 20
+    assert sum(errors) / len(errors) > 0.12
+
+
+def test_too_many_errors_promise_nothing():
+    with pytest.raises(BudgetNotMet, match="20 of the 100 surest"):
+        find_threshold([(0.9, i % 5 > 0) for i in range(100)], 0.05)
+
+
+def fresh(count):
+    return [example(f"play some [jazz](genre) in the [hall](room) {i}", "music") for i in range(count)]
+
+
+def test_calibrating_writes_a_copy_with_a_new_threshold(parser, tmp_path):
+    examples = fresh(120)
+    strict = meant.calibrate(parser, examples, tmp_path / "strict", max_error=0.05)
+    lowest = min(r.confidence for e in examples if (r := strict.parse(e.text)).decision == "accept")
+    assert strict.manifest.accept_from == lowest != meant.load(parser.path).manifest.accept_from
+    assert strict.parse("lights off").ranking == parser.parse("lights off").ranking
+
+
+def test_recordings_of_one_sentence_count_once(parser, tmp_path):
+    examples = [example(e.text, "music", heard=["play jazz"] * 50) for e in fresh(10) * 10]
+    with pytest.raises(BudgetNotMet, match=r"at least 45 .* this data has 10"):
+        meant.calibrate(parser, examples, tmp_path / "m", max_error=0.05)
+    assert not (tmp_path / "m").exists()
+
+
+def test_training_rows_are_refused(parser, tmp_path, caplog):
+    with pytest.raises(meant.MeantError, match="trained on this sentence"):
+        meant.calibrate(parser, home(), tmp_path / "m", max_error=0.05)
+    meant.calibrate(parser, [*fresh(120), example("Lights off!", "alarm")], tmp_path / "m", max_error=0.05)
+    assert "1 sentences from training are left out" in caplog.text
+
+
+def test_decision_scores():
+    def answer(intent, confidence, decision):
+        return intent, meant.Result("", None, confidence, decision, ranking=(RankedIntent("a", confidence),))
+
+    answers = [
+        answer("a", 0.9, "accept"),
+        answer(None, 0.9, "accept"),
+        answer("a", 0.5, "confirm"),
+        answer("b", 0.1, "reject"),
+    ]
+    assert list(vars(score_decisions(answers)).values()) == [50, 25, 25, 50, 0.35]
+    assert auroc([0.9, 0.5], [0.5, 0.1]) == 0.875
