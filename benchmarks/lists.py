@@ -43,7 +43,9 @@ def measure_lists(
         for name, value in values:
             found = [slot.value for slot in result.slots if slot.name == name]
             if value not in lists[name]:
-                claimed = any(one is not None and (name, one) not in values for one in found)
+                wrong = [one for one in found if one is not None and (name, one) not in values]
+                claimed = bool(wrong)
+                counts["by_sound"] += any(f" {one} " not in heard for one in wrong)
                 counts.update(
                     unlisted=1, claimed=claimed, claimed_sure=claimed and result.decision == "accept"
                 )
@@ -59,5 +61,6 @@ def measure_lists(
         "recovered_if_tagged": share("recovered", "tagged"),
         "unlisted": counts["unlisted"],
         "claimed": share("claimed", "unlisted"),
+        "claimed_by_sound": share("by_sound", "unlisted"),
         "claimed_and_accepted": share("claimed_sure", "unlisted"),
     }

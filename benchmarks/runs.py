@@ -104,9 +104,9 @@ class Runner:
         if job.config.pretrains:
             self._pre_train(table, job)
             reached("After pre-training")
-        confidence = pipeline.fine_tune(job, progress=True)
+        additions = pipeline.fine_tune(job, progress=True)
         reached("After fine-tuning")
-        pipeline.save(job, confidence, model)
+        pipeline.save(job, additions, model)
         return {
             "config": job.config.model_dump(),
             "cpu_seconds": round(time.process_time() - start),

@@ -20,6 +20,7 @@ _AS_PUBLISHED = {
     "label_smoothing": 0.0,
     "calibrate": False,
     "class_means": False,
+    "ngrams": False,
     "batch_size": 32,
 }
 
@@ -117,14 +118,16 @@ class Config(BaseModel):
     label_smoothing: float = Field(default=0.1, ge=0, lt=1)
     gold_intent: float = Field(default=1.0, ge=0, le=1)
     """How often the slot decoder is trained with the right intent rather than the predicted one."""
-    mishear: float = Field(default=0.12, ge=0, le=0.5)
-    """The share of words of typed text that training garbles."""
-    swap_values: float = Field(default=0.4, ge=0, le=1)
-    """The share of slots that training gives another of their values."""
+    mishear: float | None = Field(default=None, ge=0, le=0.5)
+    """The share of words of typed text that training garbles. By default 0.12, or 0.18 for large data."""
+    swap_values: float | None = Field(default=None, ge=0, le=1)
+    """The share of slots that training gives another of their values. By default 0.4, or 0.15."""
     calibrate: bool = True
     """Without it, confidence is the plain softmax."""
     class_means: bool = True
     """Whether the intent layer starts from, and ends near, the intents' mean vectors."""
+    ngrams: bool = True
+    """Whether a linear model on n-grams adds to the intent scores."""
     keep: Literal["last", "loss", "overall"] = "last"
     """Which epoch is kept, where there is dev data: the last, or the best by this measure."""
     patience: int | None = Field(default=None, ge=1)

@@ -59,7 +59,7 @@ def test_no_words_is_a_rejection(parser, text):
     [(0.9, 0.9, "accept"), (0.9, 0.1, "confirm"), (0.5, 0.9, "confirm"), (0.1, 0.9, "reject")],
 )
 def test_decisions(confidence, slot_confidence, decision):
-    assert decide(confidence, 0.7, slot > 0.5) == decision
+    assert decide(confidence, 0.7, slot_confidence > 0.5) == decision
 
 
 def test_an_answer_does_not_depend_on_its_neighbours_or_thread(parser):

@@ -27,11 +27,12 @@ ENCODER = "encoder.onnx"
 CLASSIFIER = "classifier.onnx"
 CRF = "crf.npz"
 CONFIDENCE = "confidence.npz"
+NGRAMS = "ngrams.npz"
 LISTS = "lists.json"
 SOUNDS = "sounds.txt.gz"
 WORDS = "words.json"
 SENTENCES = "sentences.npy"
-FILES = (MANIFEST, TOKENIZER, ENCODER, CLASSIFIER, CRF, CONFIDENCE, LISTS, SOUNDS, WORDS, SENTENCES)
+FILES = (MANIFEST, TOKENIZER, ENCODER, CLASSIFIER, CRF, CONFIDENCE, NGRAMS, LISTS, SOUNDS, WORDS, SENTENCES)
 
 
 def fingerprint(forms: Forms) -> int:

@@ -23,6 +23,7 @@ from meant.runtime import folder
 from meant.runtime.confidence import Confidence, known_share
 from meant.runtime.features import Featuriser
 from meant.runtime.graphs import Encoded, Floats, Graphs
+from meant.runtime.ngrams import NGrams
 from meant.runtime.request import Request
 from meant.runtime.result import CONFIRM_FROM, DIGITS, RankedIntent, Result, decide
 from meant.runtime.slots import Reading, SlotReader
@@ -56,6 +57,7 @@ class Parser:
             self._featurise = Featuriser(tokenizer, manifest.max_tokens)
             self._graphs = Graphs(self.path)
             self._confidence = Confidence.load(self.path / folder.CONFIDENCE)
+            self._ngrams = NGrams.load(self.path / folder.NGRAMS)
             self._words = dict(json.loads((self.path / folder.WORDS).read_bytes()))
             self._lexicon = Lexicon.load(self.path / folder.SOUNDS)
             self._sentences = np.load(self.path / folder.SENTENCES, allow_pickle=False)
@@ -183,12 +185,10 @@ class Parser:
         profile: Floats,
     ) -> NDArray[np.float64]:
         vectors = np.stack([item.vector for item in encoded])
-        chances = [
-            self._confidence.chances(
-                self._graphs.classify(vector, partner, profile), vector, known_share(words, self._words)
-            )
-            for words, vector, partner in zip(forms, vectors, partner_mix(weights) @ vectors, strict=True)
-        ]
+        chances = []
+        for words, vector, partner in zip(forms, vectors, partner_mix(weights) @ vectors, strict=True):
+            scores = self._graphs.classify(vector, partner, profile) + self._ngrams.scores(words)
+            chances.append(self._confidence.chances(scores, vector, known_share(words, self._words)))
         return weights @ np.stack(chances)
 
     def _warnings(self, profile: Profile) -> tuple[str, ...]:

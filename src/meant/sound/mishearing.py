@@ -22,7 +22,10 @@ MOST_MISHEARD = 0.5
 _VOCABULARY_SIZE = 20_000
 _SHORTLIST = 24
 _CLEAN_SHARE = 0.4
-_KINDS = {"swap": 45, "drop": 30, "add": 10, "merge": 10, "split": 5}
+_KINDS = {"swap": 40, "drop": 27, "add": 10, "merge": 8, "split": 5, "guess": 10}
+_RARE = 3
+# Kaldi and Vosk write <unk> or [unk] for a word outside their vocabulary.
+_UNKNOWN = ("unk",)
 _LONGEST_CONFUSION = 3
 
 
@@ -35,7 +38,7 @@ class Edit(NamedTuple):
 
 
 class Mishearer:
-    """Swaps words for ones that sound alike, and splits, merges, drops and adds words."""
+    """Swaps words for ones that sound alike, or for likely ones, and splits, merges, drops and adds words."""
 
     def __init__(self, lexicon: Lexicon, words: Mapping[str, int], tokens: Mapping[str, int]) -> None:
         """`words` are the training data's with their counts, and `tokens` the encoder's with their ids."""
@@ -111,8 +114,10 @@ class Mishearer:
         kind = rng.choices(list(_KINDS), list(_KINDS.values()))[0]
         if kind == "drop":
             return 1, ()
-        if kind == "add":
-            return 0, tuple(rng.choices(self._common, cum_weights=self._cumulative))
+        if kind == "guess" and self._words.get(words[0], 0) <= _RARE and rng.random() < 0.5:
+            return 1, _UNKNOWN
+        if kind in ("add", "guess"):
+            return int(kind == "guess"), tuple(rng.choices(self._common, cum_weights=self._cumulative))
         if kind == "merge" and len(words) == 2 and (merged := self._alike(words)):
             return 2, _draw(merged, rng)
         choices = (kind == "split" and self._split(words[0])) or self._alike(words[:1])

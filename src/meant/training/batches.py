@@ -166,8 +166,8 @@ class Batcher:
         return self._mishearer.any_words(rng.randint(1, 6), rng)
 
     def _typed(self, row: Row) -> Group:
-        sentence = self._recombine(row, self._config.swap_values, self.rng)
-        sentence = self.misheard(sentence, self._config.mishear, self.rng)
+        sentence = self._recombine(row, self._config.swap_values or 0, self.rng)
+        sentence = self.misheard(sentence, self._config.mishear or 0, self.rng)
         if self._config.encoder == BILSTM:
             # Rare words stand in for unseen ones, or the unknown word's embedding would never be trained.
             forms = [

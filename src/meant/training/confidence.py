@@ -12,6 +12,7 @@ from torch.nn.functional import binary_cross_entropy
 from meant.data.words import Forms
 from meant.network.model import Network
 from meant.runtime.confidence import Confidence, known_share
+from meant.runtime.ngrams import NGrams
 from meant.training.batches import Batcher
 from meant.training.class_means import ClassMeans
 from meant.training.rows import Row, Sentence
@@ -59,7 +60,7 @@ class Calibrator:
         self._rng = random.Random(seed)
         self._weights = torch.tensor(_START)
 
-    def fit(self, means: ClassMeans, trained: Sequence[Row], held: Sequence[Row]) -> None:
+    def fit(self, means: ClassMeans, ngrams: NGrams, trained: Sequence[Row], held: Sequence[Row]) -> None:
         """Learn how often the network is right on `held` as it may be heard. On gibberish it never is."""
         shape = self.confidence(means)
         known = {form for row in trained for forms in row.texts for form in forms}
@@ -68,6 +69,7 @@ class Calibrator:
         made_up = [(self._rng.choice(trained), self._batcher.gibberish(self._rng)) for _ in range(_GIBBERISH)]
         sentences = [*real, *made_up]
         vectors, scores = self._run(sentences)
+        scores += torch.from_numpy(np.stack([ngrams.scores(forms) for _, forms in sentences]))
         signs = [
             shape.signs(vector, known_share(forms, known))
             for vector, (_, forms) in zip(vectors.numpy(), sentences, strict=True)

@@ -1,6 +1,5 @@
 """From examples to a model folder."""
 
-import copy
 import json
 import logging
 import random
@@ -20,16 +19,15 @@ from meant.data.words import Forms, word_forms
 from meant.errors import MeantError
 from meant.network.model import Network
 from meant.runtime import folder
-from meant.runtime.confidence import Confidence
 from meant.sound.lexicon import Lexicon
 from meant.sound.mishearing import Mishearer
 from meant.training.batches import Batcher
-from meant.training.class_means import ClassMeans, sentence_vectors
-from meant.training.confidence import ENOUGH_DEV_ROWS, Calibrator, hold_out, plain_softmax
+from meant.training.class_means import sentence_vectors
+from meant.training.course import Additions, Course
 from meant.training.encoders import Backbone, choose_encoder, load_backbone
 from meant.training.export import export
 from meant.training.families import by_family, find_families
-from meant.training.finetuning import FineTuner, default_epochs
+from meant.training.finetuning import default_epochs
 from meant.training.pretraining import PreTrainer
 from meant.training.prior import fit_prior
 from meant.training.pronunciations import build_lexicon
@@ -41,7 +39,9 @@ logger = logging.getLogger(__name__)
 
 _CHECKED_SENTENCES = 48
 _LARGE = 5000
-_SHARE_BEFORE_CALIBRATION = 0.6
+# Much data can take more garbling, and has less need of new sentences.
+_FOR_SMALL = {"batch_size": 32, "mishear": 0.12, "swap_values": 0.4}
+_FOR_LARGE = {"batch_size": 64, "mishear": 0.18, "swap_values": 0.15}
 _MOST_LISTED = 5000
 
 
@@ -97,10 +97,11 @@ def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config)
     rows = build_rows([*usable, *dev], labels, schema, backbone.featuriser)
     rows, dev_rows = rows[: len(usable)], rows[len(usable) :]
     sentences = sum(1 + len(row.recordings) for row in rows)
+    by_size = _FOR_LARGE if sentences >= _LARGE else _FOR_SMALL
     config = config.replace(
         encoder=encoder,
         epochs=config.epochs or default_epochs(sentences, encoder != BILSTM),
-        batch_size=config.batch_size or (64 if sentences >= _LARGE else 32),
+        **{key: value for key, value in by_size.items() if getattr(config, key) is None},
     )
 
     families = find_families(rows, len(labels.slots), config.share_slots)
@@ -162,54 +163,19 @@ def pre_train(job: Job, progress: bool) -> None:
         PreTrainer(job.backbone, job.batcher, job.rows, job.config).run(progress)
 
 
-def fine_tune(job: Job, progress: bool) -> Confidence:
-    """Without enough dev data, some rows join the training late, after confidence is fitted on them."""
-    config, network = job.config, job.network
-    assert config.epochs
+def fine_tune(job: Job, progress: bool) -> Additions:
     _seed(job)
-    early = min(config.epochs - 1, round(_SHARE_BEFORE_CALIBRATION * config.epochs))
-    first, held = list(job.rows), list[Row]()
-    if config.calibrate and early and len(job.dev) < ENOUGH_DEV_ROWS:
-        first, held = hold_out(job.rows, random.Random(config.seed))
-    calibrator = Calibrator(network, job.batcher, sum(i is not None for i in job.labels.intents), config.seed)
-    # Means know nothing of the profile's part, or of attention between sentences.
-    use_means = config.class_means and not (
-        network.cross or network.contrastive or (network.prior and network.prior.weight.any())
-    )
-
-    def finish(rows: Sequence[Row]) -> ClassMeans:
-        means = ClassMeans.measure(network, job.batcher, rows)
-        if use_means:
-            means.finish(network.intent)
-        return means
-
-    def before(epoch: int) -> None:
-        if epoch == 0 and use_means:
-            ClassMeans.measure(network, job.batcher, first, most=0).start(network.intent)
-        if epoch == early and held:
-            layer = copy.deepcopy(network.intent.state_dict())
-            calibrator.fit(finish(first), first, held)
-            network.intent.load_state_dict(layer)
-
-    epochs = [first] * early + [[*job.rows, *held]] * (config.epochs - early)
-    FineTuner(network, job.batcher, job.rows, config).run(epochs, job.dev, progress, before)
-    if not config.calibrate:
-        if use_means:
-            finish(job.rows)
-        return plain_softmax(network.intent.in_features)
-    means = finish(job.rows)
-    if not held:
-        calibrator.fit(means, job.rows, job.dev)
-    return calibrator.confidence(means)
+    return Course(job.network, job.batcher, job.rows, job.config, job.labels).run(job.dev, progress)
 
 
-def save(job: Job, confidence: Confidence, output: Path) -> None:
+def save(job: Job, additions: Additions, output: Path) -> None:
     featuriser = job.backbone.featuriser
     checked = random.Random(job.config.seed).sample(job.rows, min(_CHECKED_SENTENCES, len(job.rows)))
     with folder.replacing(output) as target:
         export(job.network, [(featuriser(row.typed.forms), row.profile) for row in checked], target)
         featuriser.tokenizer.save(str(target / folder.TOKENIZER), pretty=False)
-        confidence.save(target / folder.CONFIDENCE)
+        additions.confidence.save(target / folder.CONFIDENCE)
+        additions.ngrams.save(target / folder.NGRAMS)
         (target / folder.LISTS).write_bytes(
             MODEL_LISTS.dump_json(dict(job.values.lists), exclude_defaults=True)
         )

@@ -1,5 +1,6 @@
 """Finding a list's entry by its spelling or its sound."""
 
+import math
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -16,7 +17,7 @@ from meant.sound.lexicon import Lexicon
 from meant.values.numbers import to_digits
 
 # Distances between sounds, as `sound_distance` gives them.
-MATCHES_UP_TO = 0.25
+_ALWAYS_UP_TO, _NEVER_PAST = 0.06, 0.25
 _SURE_UP_TO = 0.15
 _TIE = 0.03
 
@@ -44,7 +45,7 @@ class EntryList:
                 self._by_spelling.setdefault(self._spelling(forms), []).append(len(self._names))
                 self._names.append((forms, number))
         # A speaker may part a name into more words than it is written in.
-        self._reach = min(_MOST_WORDS, 2 + max((len(forms) for forms, _ in self._names), default=0))
+        self._most_words = min(_MOST_WORDS, 2 + max((len(forms) for forms, _ in self._names), default=0))
 
     def _digits(self, forms: Forms) -> str:
         return to_digits(" ".join(forms), self._language)
@@ -63,7 +64,7 @@ class EntryList:
         """The runs of words that spell an entry, each the longest from its first word."""
         start = 0
         while start < len(forms):
-            stops = range(min(len(forms), start + self._reach), start, -1)
+            stops = range(min(len(forms), start + self._most_words), start, -1)
             if stop := next((s for s in stops if self._spelling(forms[start:s]) in self._by_spelling), None):
                 yield start, stop
             start = stop or start + 1
@@ -84,9 +85,15 @@ class EntryList:
             ):
                 # `Radio 5` sounds much like `Radio 4`, and is not it.
                 others = _NUMBERS.findall(self._digits(self._names[names[i]][0]))
-                if not (numbers and others and numbers != others):
-                    near.append((sound_distance(said, sound), names[i]))
-        return self._best(sorted(near)) if near and min(near)[0] <= MATCHES_UP_TO else None
+                distance = sound_distance(said, sound)
+                if distance <= self._reach_for(said) and not (numbers and others and numbers != others):
+                    near.append((distance, names[i]))
+        return self._best(sorted(near)) if near else None
+
+    def _reach_for(self, said: str) -> float:
+        """In a long list some entry is near any short name by chance, so there a match must be closer."""
+        spare = 1 - 1.4 * math.log10(len(self._names)) / len(said)
+        return min(_NEVER_PAST, max(_ALWAYS_UP_TO, 0.3 * spare))
 
     def _best(self, near: Sequence[tuple[float, int]]) -> Match:
         least = near[0][0]
