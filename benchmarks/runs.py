@@ -8,7 +8,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -50,7 +50,7 @@ def few_shot(examples: Sequence[meant.Example], shots: int | None, seed: int) ->
     for example in random.Random(seed).sample(examples, len(examples)):
         counts[example.intent] += 1
         if counts[example.intent] <= shots:
-            kept.append(example)
+            kept.append(replace(example, heard=()))
     return kept
 
 

@@ -45,7 +45,7 @@ class Table(BaseModel):
     test: str
     """Paths under the data folder."""
     shots: int | None = None
-    """How many training rows to keep of each intent, drawn with the run's seed."""
+    """How many training rows to keep of each intent, drawn with the run's seed, and as typed text only."""
     train_with_dev: bool = True
     """Otherwise `dev` is only scored."""
     budget_on: str | None = None

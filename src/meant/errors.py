@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import ValidationError
 
+_MOST_CAUSES = 20
+
 
 class MeantError(Exception):
     """Bad input or usage. The message names the value, the cause and, where there is one, the fix."""
@@ -24,7 +26,7 @@ def raise_problems(problems: Sequence[str]) -> None:
 def describe(error: ValidationError, known_keys: Iterable[str] = ()) -> str:
     """A pydantic error on one line, such as `slots[0].end: input should be a valid integer, not '4'`."""
     causes = []
-    for item in error.errors(include_url=False):
+    for item in error.errors(include_url=False)[:_MOST_CAUSES]:
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in item["loc"])
         if item["type"] == "missing":
             cause = "this key is missing"
@@ -40,7 +42,8 @@ def describe(error: ValidationError, known_keys: Iterable[str] = ()) -> str:
         else:
             cause = f"{item['msg'][0].lower()}{item['msg'][1:]}, not {excerpt(item['input'])}"
         causes.append(f"{path.lstrip('.')}: {cause}" if path else cause)
-    return "; ".join(causes)
+    more = error.error_count() - len(causes)
+    return "; ".join(causes) + (f"; and {more:,} more" if more else "")
 
 
 def excerpt(value: object) -> str:

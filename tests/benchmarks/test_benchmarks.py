@@ -1,12 +1,15 @@
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
-from samples import example, home_rows, write_jsonl
+from samples import example, home, home_rows, write_jsonl
 
 from benchmarks import report
 from benchmarks.__main__ import HERE, main
+from benchmarks.lists import draw_lists, measure_lists
+from benchmarks.runs import few_shot
 from benchmarks.scoring import as_seen, paired_bootstrap
 from benchmarks.tables import load_table, table_names
 from meant.training import pipeline
@@ -62,6 +65,25 @@ def test_the_grid_is_chosen_on_dev(tmp_path):
         path.parent.mkdir(exist_ok=True)
         path.write_text(json.dumps({"dev": {"text": {"overall": dev}}, "test": test}))
     assert [run["test"] for run in report.saved_runs(tmp_path, table, row)] == [10]
+
+
+def test_few_shots_are_drawn_by_the_seed():
+    first, again, other = (few_shot(home(), 3, seed) for seed in (0, 0, 1))
+    assert set(Counter(e.intent for e in first).values()) == {3}
+    assert first == again != other
+
+
+def test_lists_are_scored_on_both_kinds_of_mistake(parser):
+    cities = {"oslo": "os low", "rome": "rome", "lima": "lena", "cairo": "cairo"}
+    examples = [
+        example(f"book a train to [{said}](city)", "train", heard=[f"book a train to {heard}"])
+        for said, heard in cities.items()
+    ]
+    (listed,) = draw_lists(examples, home(), ["city"]).values()
+    assert len(cities.keys() & listed) == 2
+    assert set(listed) - cities.keys() == {"hanoi", "new york"}
+    scores = measure_lists(parser, examples[1:], {"city": ["leena", "lima", "kairo"]})
+    assert (scores["misheard"], scores["recovered"], scores["unlisted"], scores["claimed"]) == (1, 0, 2, 50)
 
 
 def test_paired_bootstrap():

@@ -1,5 +1,8 @@
+import gc
 import json
+import os
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -83,3 +86,15 @@ def test_an_interrupted_run_leaves_the_old_model_whole(train, parser, model, mon
         train(home(), epochs=1)
     assert meant.load(model).parse("play jazz") == parser.parse("play jazz")
     assert list(model.parent.iterdir()) == [model]
+
+
+@pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="memory is read from /proc")
+def test_loading_again_and_again_takes_no_more_memory(model):
+    def pages_after(loads):
+        for _ in range(loads):
+            meant.load(model).parse("lights off in the haul", lists={"room": ["hall"]})
+        gc.collect()
+        return int(Path("/proc/self/statm").read_text().split()[1])
+
+    before = pages_after(5)
+    assert (pages_after(50) - before) * os.sysconf("SC_PAGE_SIZE") < 60e6

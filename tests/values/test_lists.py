@@ -55,7 +55,8 @@ def test_a_name_is_found_among_100_000():
 
 
 @pytest.mark.parametrize(
-    "entries", ["Siobhan", [""], [None], [{"synonyms": ["a"]}], [{"value": "a", "synonyms": "b"}]]
+    "entries",
+    ["Siobhan", [""], [None], [float("nan")], [{"synonyms": ["a"]}], [{"value": "a", "synonyms": "b"}]],
 )
 def test_bad_lists_are_refused(entries):
     with pytest.raises(meant.MeantError, match=r"^contact"):

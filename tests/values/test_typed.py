@@ -118,7 +118,11 @@ def span(start, end):
         **{"Friday next week": "2027-01-15", "in three days": "2027-01-07", "in two months": "2027-03-04"},
         **{"March third": "2027-03-03", "the 2nd of January": "2028-01-02", "the thirty first": "2027-01-31"},
         **{"February 29": "2028-02-29", "May 5, 2030": "2030-05-05", "2027-06-01": "2027-06-01"},
-        **{"june first twenty twenty eight": "2028-06-01", "Friday the 8th": "2027-01-08"},
+        **{
+            "june first twenty twenty eight": "2028-06-01",
+            "Friday the 8th": "2027-01-08",
+            "twenty second": "2027-01-22",
+        },
         "July 1st at 9 am": "2027-07-01T09:00:00+02:00",
         "tomorrow morning": span(at(5, "06:00"), at(5, "12:00")),
         "next week": span("2027-01-11", "2027-01-17"),

@@ -1,5 +1,6 @@
 """A slot's list, as users give it."""
 
+import json
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -23,7 +24,7 @@ MAX_REQUEST_ENTRIES = 100_000
 class Entry(BaseModel):
     """What a slot's `value` becomes when the speaker says it, or one of its synonyms."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     value: JsonValue
     synonyms: tuple[Text, ...] = ()
@@ -39,6 +40,11 @@ class Entry(BaseModel):
             raise ValueError("an entry needs a value, and some text to be known by")
         if isinstance(self.value, str):
             check_text(self.value)
+        else:
+            try:
+                json.dumps(self.value, allow_nan=False, ensure_ascii=False).encode()
+            except ValueError:
+                raise ValueError("a value may hold only finite numbers and valid Unicode") from None
         return self
 
     @property

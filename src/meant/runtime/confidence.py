@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.words import Forms
+from meant.runtime.arrays import Arrays
 from meant.runtime.graphs import Floats
 
 
@@ -21,7 +21,7 @@ def known_share(forms: Forms, known: Container[str]) -> float:
 
 
 @dataclass(frozen=True)
-class Confidence:
+class Confidence(Arrays):
     """A softmax always finds some intent. So it is scaled by the chance that the sentence belongs here,
     which falls with its distance from the training sentences and with its share of new words.
     """
@@ -32,14 +32,6 @@ class Confidence:
     """Each intent's mean vector, whitened."""
     weights: Floats
     """The softmax's log sharpness, then the weight of each of `signs`."""
-
-    @classmethod
-    def load(cls, path: Path) -> "Confidence":
-        with np.load(path, allow_pickle=False) as arrays:
-            return cls(**arrays)
-
-    def save(self, path: Path) -> None:
-        np.savez(path, allow_pickle=False, **vars(self))
 
     def signs(self, vector: Floats, known: float) -> Floats:
         gaps = ((vector @ self.whitening - self.centres) ** 2).mean(axis=1)

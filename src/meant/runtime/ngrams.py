@@ -6,12 +6,12 @@ It errs in other places than the network, and half a misheard word still counts,
 import zlib
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.words import Forms
+from meant.runtime.arrays import Arrays
 from meant.runtime.graphs import Floats
 
 
@@ -33,18 +33,10 @@ def weighted(parts: list[NDArray[np.int64]], rarity: Floats) -> tuple[NDArray[np
 
 
 @dataclass(frozen=True)
-class NGrams:
+class NGrams(Arrays):
     rarity: Floats
     weights: NDArray[np.float16]
     """Places by intents. A model that does without has no places."""
-
-    @classmethod
-    def load(cls, path: Path) -> "NGrams":
-        with np.load(path, allow_pickle=False) as arrays:
-            return cls(**arrays)
-
-    def save(self, path: Path) -> None:
-        np.savez(path, allow_pickle=False, **vars(self))
 
     def scores(self, forms: Forms) -> Floats:
         if not len(self.rarity):

@@ -45,11 +45,13 @@ def hold_out(rows: Sequence[Row], rng: random.Random) -> tuple[list[Row], list[R
         copies.setdefault(row.typed.forms, []).append(row)
     taken: Counter[int] = Counter()
     held: set[Forms] = set()
+    room = min(_MOST_HELD, _HELD_SHARE * len(rows))
     for forms in rng.sample(list(copies), len(copies)):
         more = Counter(row.intent for row in copies[forms])
         fits = all(counts[i] >= _FEWEST_TO_SPARE and taken[i] + n <= counts[i] / 4 for i, n in more.items())
-        if fits and taken.total() + more.total() <= min(_MOST_HELD, _HELD_SHARE * len(rows)):
-            taken += more
+        if fits and more.total() <= room:
+            taken.update(more)
+            room -= more.total()
             held.add(forms)
     return [r for r in rows if r.typed.forms not in held], [r for r in rows if r.typed.forms in held]
 

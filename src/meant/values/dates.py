@@ -77,6 +77,8 @@ def _relative(text: str, now: datetime | None) -> Point | None:
     if text in ("now", "right now"):
         return now
     *count, unit = words = match[1].split()
+    if unit == "second" and count not in (["a"], ["one"], ["1"]):  # `twenty second` is a day of the month.
+        return None
     way = -1 if match[2] == "ago" else 1
     if months := {"month": 1, "year": 12}.get(unit.removesuffix("s")):
         if not isinstance(number := read_number(tuple(count)), int):
@@ -164,7 +166,7 @@ def _moment(
 
     def at(day: date, hours: float) -> datetime:
         """By way of UTC, a time that the change to summer time skips becomes one that exists."""
-        local = datetime.combine(day, time(), now and now.tzinfo) + timedelta(hours=hours)
+        local = datetime.combine(day, time(), now.tzinfo if now else None) + timedelta(hours=hours)
         return local.astimezone(UTC).astimezone(local.tzinfo) if local.tzinfo else local
 
     since = since or now
