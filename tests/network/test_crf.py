@@ -56,3 +56,12 @@ def test_decoder_finds_the_best_path_and_each_slots_chance(seed):
         assert chance == pytest.approx(
             sum(p for path, p in chances.items() if run in to_runs(path)), abs=1e-4
         )
+
+
+def test_a_long_sentence_with_extreme_scores_keeps_its_chances():
+    crf, _ = random_case(0, 1)
+    decoder = SlotDecoder(**{name: weights.numpy() for name, weights in crf.decoder_weights().items()})
+    scores = np.zeros((500, 5), dtype=np.float32)
+    scores[::2, 1] = scores[1::2, 0] = 300
+    assert [chance for _, chance in decoder.decode(scores, INTENT)] == pytest.approx([1] * 250)
+    assert all(0 < chance < 1 for _, chance in decoder.decode(0 * scores, INTENT))

@@ -1,7 +1,10 @@
 import gc
 import json
 import os
+import pickle
 import shutil
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -98,3 +101,13 @@ def test_loading_again_and_again_takes_no_more_memory(model):
 
     before = pages_after(5)
     assert (pages_after(50) - before) * os.sysconf("SC_PAGE_SIZE") < 60e6
+
+
+def test_a_parser_pickles_by_its_path_with_what_it_was_given(parser):
+    given = parser.with_lists({"room": [{"value": "r1", "synonyms": ["hall"]}]}).accepting_from(0.99)
+    pickled = pickle.dumps(given)
+    assert len(pickled) < 2000
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        result = pool.submit(given.parse, "lights off in the hall").result()
+    assert result == given.parse("lights off in the hall")
+    assert result.slots[0].value == "r1"

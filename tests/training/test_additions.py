@@ -29,7 +29,8 @@ def test_ngram_weights_are_those_of_ridge_regression():
     ngrams = fit_ngrams(rows, 5)
     features = np.zeros((len(rows), len(ngrams.rarity)))
     for line, row in zip(features, rows, strict=True):
-        places, values = weighted(hashed(row.typed.forms, len(line)), ngrams.rarity)
+        places, words = hashed(row.typed.forms, len(line))
+        values = weighted(places, words, ngrams.rarity)
         line[places] = values
     kernel, targets = features @ features.T, np.eye(5)[[row.intent for row in rows]]
     expected = 3 * kernel @ np.linalg.solve(kernel + np.eye(len(rows)), targets)

@@ -3,6 +3,7 @@
 Punctuation, emoji and letter case are left out, because recognisers add or omit them at will.
 """
 
+import re
 import unicodedata
 from typing import NamedTuple
 
@@ -28,6 +29,12 @@ _WORD = regex.compile(
 )
 _PLAIN = str.maketrans({"−": "-", "\u00ad": None, " ": None})
 
+# A plain sentence of ASCII letters, which is what most recognisers write, needs none of the above.
+_SIMPLE_TEXT, _SIMPLE_WORD = re.compile(r"[A-Za-z ',?!]*"), re.compile(r"[a-z]+")
+
+REMEMBERED_WORDS = 8192
+"""The size of each cache by word."""
+
 Forms = tuple[str, ...]
 
 
@@ -41,6 +48,8 @@ class Word(NamedTuple):
 
 def split_words(text: str) -> list[Word]:
     """The words of `text`. There are none in text that is blank or only punctuation."""
+    if _SIMPLE_TEXT.fullmatch(text):
+        return [Word(match[0], *match.span()) for match in _SIMPLE_WORD.finditer(text.lower())]
     words = []
     for match in _WORD.finditer(text):
         form = unicodedata.normalize("NFKC", match[0]).lower().translate(_PLAIN)

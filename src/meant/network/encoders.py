@@ -6,6 +6,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import PreTrainedModel
 
 from meant.network.attention import SelfAttention
+from meant.network.bert import PackedPass, is_plain_bert, traced_states
 
 
 class RecurrentEncoder(nn.Module):
@@ -45,8 +46,13 @@ class PretrainedEncoder(nn.Module):
         self.size: int = model.config.hidden_size
         self.cls_position = cls_position
         self._bfloat16 = bfloat16
+        self._packed = PackedPass(bfloat16) if is_plain_bert(model) else None
 
     def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
+        if self._packed and mask is not None:
+            return self._packed(self.model, ids, mask)
+        if self._packed and torch.jit.is_tracing():
+            return traced_states(self.model, ids)
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=self._bfloat16 and mask is not None):
             states: Tensor = self.model(input_ids=ids, attention_mask=None if mask is None else mask.long())[
                 0

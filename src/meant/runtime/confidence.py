@@ -1,7 +1,10 @@
 """From intent scores to the chance that each intent is right."""
 
+import math
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import cached_property
+from operator import mul
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,10 +36,17 @@ class Confidence(Arrays):
     weights: Floats
     """The softmax's log sharpness, then the weight of each of `signs`."""
 
-    def signs(self, vector: Floats, known: float) -> Floats:
-        gaps = ((vector @ self.whitening - self.centres) ** 2).mean(axis=1)
-        return np.array([1.0, np.log1p(gaps.min()), known - 1], dtype=np.float32)
+    @cached_property
+    def _lengths(self) -> Floats:
+        return np.asarray((self.centres**2).sum(axis=1) / 2)
+
+    def signs(self, vector: Floats, known: float) -> tuple[float, float, float]:
+        point = vector.dot(self.whitening)
+        gap = float(point.dot(point) + 2 * (self._lengths - self.centres.dot(point)).min())
+        return 1.0, math.log1p(max(0.0, gap) / len(point)), known - 1
 
     def chances(self, scores: Floats, vector: Floats, known: float) -> NDArray[np.float64]:
-        belongs = (1 + np.tanh(float(self.signs(vector, known) @ self.weights[1:]) / 2)) / 2
-        return np.asarray(belongs * softmax(scores * np.exp(self.weights[0])))
+        sharpness, *weights = self.weights.tolist()
+        belongs = (1 + math.tanh(sum(map(mul, self.signs(vector, known), weights)) / 2)) / 2
+        odds = np.exp((scores - scores.max()) * math.exp(sharpness), dtype=np.float64)
+        return np.asarray(odds * (belongs / odds.sum()))

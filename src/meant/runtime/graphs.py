@@ -32,10 +32,13 @@ class _Graph:
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         self._inputs = [item.name for item in self._session.get_inputs()]
+        self._outputs = [item.name for item in self._session.get_outputs()]
 
     def __call__(self, **inputs: NDArray[np.generic]) -> list[Floats]:
         """The export drops inputs that a network does not use, so only the rest are fed."""
-        outputs: list[Floats] = self._session.run(None, {name: inputs[name] for name in self._inputs})
+        outputs: list[Floats] = self._session.run(
+            self._outputs, {name: inputs[name] for name in self._inputs}
+        )
         return outputs
 
 
@@ -47,7 +50,7 @@ class Graphs:
         self._classifier = _Graph(folder / CLASSIFIER)
 
     def encode(self, tokens: Tokens, profile: Floats) -> Encoded:
-        ids, starts = (np.array([values], dtype=np.int64) for values in tokens)
+        ids, starts = np.array([tokens.ids], dtype=np.int64), np.array([tokens.starts], dtype=np.int64)
         vector, tag_scores = self._encoder(ids=ids, starts=starts, profile=profile[None])
         return Encoded(vector[0], tag_scores[0])
 

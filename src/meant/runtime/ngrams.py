@@ -3,33 +3,44 @@
 It errs in other places than the network, and half a misheard word still counts, so the two are added.
 """
 
+import math
 import zlib
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from meant.data.words import Forms
+from meant.data.words import REMEMBERED_WORDS, Forms
 from meant.runtime.arrays import Arrays
 from meant.runtime.graphs import Floats
 
 
-def hashed(forms: Forms, size: int) -> list[NDArray[np.int64]]:
-    """Words and word pairs fall in the first half of `size` places, and runs of letters in the second."""
-    words = [*forms, *map(" ".join, pairwise(forms))]
-    letters = [f" {form} "[i : i + n] for form in forms for n in (3, 4, 5) for i in range(len(form) + 3 - n)]
+@lru_cache(REMEMBERED_WORDS)
+def _letter_places(form: str, half: int) -> tuple[int, ...]:
+    spaced = f" {form} "
+    grams = (spaced[i : i + n] for n in (3, 4, 5) for i in range(len(spaced) + 1 - n))
+    return tuple({half + zlib.crc32(gram.encode()) % half for gram in grams})
+
+
+def hashed(forms: Forms, size: int) -> tuple[NDArray[np.int64], int]:
+    """The places of a sentence's n-grams, and how many of them come first as words and word pairs.
+
+    Those fall in the first half of `size` places, and runs of letters in the second.
+    """
     half = size // 2
-    return [
-        np.array(sorted({start + zlib.crc32(gram.encode()) % half for gram in grams}))
-        for start, grams in ((0, words), (half, letters))
-    ]
+    words = {zlib.crc32(gram.encode()) % half for gram in (*forms, *map(" ".join, pairwise(forms)))}
+    letters = set[int]().union(*[_letter_places(form, half) for form in forms])
+    return np.array([*words, *letters], dtype=np.int64), len(words)
 
 
-def weighted(parts: list[NDArray[np.int64]], rarity: Floats) -> tuple[NDArray[np.int64], Floats]:
-    """The places and their TF-IDF values, each half of unit length."""
-    values = [rarity[places] for places in parts]
-    return np.concatenate(parts), np.concatenate([part / np.sqrt(part @ part) for part in values])
+def weighted(places: NDArray[np.int64], words: int, rarity: Floats) -> Floats:
+    """The places' TF-IDF values, each half of unit length."""
+    values = rarity.take(places)
+    for part in values[:words], values[words:]:
+        part /= math.sqrt(part.dot(part))
+    return values
 
 
 @dataclass(frozen=True)
@@ -41,5 +52,9 @@ class NGrams(Arrays):
     def scores(self, forms: Forms) -> Floats:
         if not len(self.rarity):
             return np.zeros(self.weights.shape[1], dtype=np.float32)
-        places, values = weighted(hashed(forms, len(self.rarity)), self.rarity)
-        return np.asarray(values @ self.weights[places].astype(np.float32))
+        places, words = hashed(forms, len(self.rarity))
+        return np.asarray(weighted(places, words, self.rarity).dot(self._wide.take(places, axis=0)))
+
+    @cached_property
+    def _wide(self) -> Floats:
+        return self.weights.astype(np.float32)

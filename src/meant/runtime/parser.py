@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from meant.data.entries import MODEL_LISTS, check_lists
+from meant.data.entries import MODEL_LISTS, Lists, check_lists
 from meant.data.fields import Profile
 from meant.data.hypotheses import Hypothesis, partner_mix, shares
 from meant.data.profiles import ProfileSchema
@@ -34,6 +35,7 @@ from meant.sound.mishearing import Mishearer
 RANKING_LENGTH = 5
 # A hypothesis is close to the best one if it has this much of that one's share.
 _CLOSE = 0.5
+_ALONE = np.ones(1)
 
 
 def load(path: str | os.PathLike[str], threads: int | None = None) -> "Parser":
@@ -48,6 +50,8 @@ class Parser:
         if threads is not None and (not isinstance(threads, int) or threads < 1):
             raise MeantError(f"threads must be a whole number from 1, not {threads!r}")
         self.path = Path(path)
+        self._absolute_path = self.path.absolute()
+        self._given_lists: Lists = {}
         self._threads = threads or os.cpu_count() or 1
         self.manifest = manifest = folder.read_manifest(self.path)
         self._schema = ProfileSchema(manifest.profile)
@@ -71,6 +75,15 @@ class Parser:
         except Exception as error:  # tokenizers and ONNX Runtime have no narrower base class.
             raise MeantError(f"{self.path}: the model is damaged; copy or train it again ({error})") from None
 
+    def __copy__(self) -> "Parser":
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A parser pickles by its path, with the lists and the threshold that it was given."""
+        return _reopen, (self._absolute_path, self._threads, self._given_lists, self.manifest.accept_from)
+
     @property
     def intents(self) -> tuple[str, ...]:
         return self.manifest.intents
@@ -82,7 +95,8 @@ class Parser:
     def with_lists(self, lists: Mapping[str, Sequence[Any]]) -> "Parser":
         """A parser with these lists in place of the model's. They are indexed once, not for each request."""
         other = copy.copy(self)
-        other._slots = self._slots.with_lists(check_lists(lists))
+        checked = check_lists(lists)
+        other._slots, other._given_lists = self._slots.with_lists(checked), {**self._given_lists, **checked}
         return other
 
     def accepting_from(self, confidence: float) -> "Parser":
@@ -117,8 +131,9 @@ class Parser:
         `lists` replace the model's for this request, `intents` are the only ones that may be chosen,
         and `now` is the caller's time, from which dates are counted.
         """
-        request = {"text": text, "hypotheses": hypotheses, "profile": profile}
-        return self._answer(Request.read({**request, "lists": lists, "intents": intents, "now": now}))
+        keys: dict[str, Any] = {"text": text, "hypotheses": hypotheses, "profile": profile}
+        keys |= {"lists": lists, "intents": intents, "now": now}
+        return self._answer(Request.read({key: value for key, value in keys.items() if value is not None}))
 
     def parse_many(self, requests: Iterable[str | Mapping[str, Any]]) -> list[Result]:
         """Parse texts or requests in parallel. Each answer is the one that `parse` gives."""
@@ -139,6 +154,9 @@ class Parser:
             except MeantError as error:
                 return error
 
+        requests = list(requests)
+        if self._threads == 1 or len(requests) < 2:
+            return list(map(attempt, requests))
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(attempt, requests))
 
@@ -152,10 +170,11 @@ class Parser:
 
         forms = [tuple(word.form for word in words) for _, words in spoken]
         encoded = [self._graphs.encode(self._featurise(one), profile) for one in forms]
-        weights = shares([guess for guess, _ in spoken])
+        weights = shares([guess for guess, _ in spoken]) if len(spoken) > 1 else _ALONE
         chances = self._intent_chances(forms, encoded, weights, profile)
-        order = allowed[np.argsort(-chances[allowed], kind="stable")[:RANKING_LENGTH]].tolist()
-        ranking = tuple(RankedIntent(self.intents[i], round(float(chances[i]), DIGITS)) for i in order)
+        order = allowed[(-chances[allowed]).argsort(kind="stable")[:RANKING_LENGTH]].tolist()
+        names = self.intents
+        ranking = tuple([RankedIntent(names[i], round(chances.item(i), DIGITS)) for i in order])
 
         reading, *close = (
             reader.read(guess.text, words, item.tag_scores, order[0], request.now)
@@ -184,21 +203,34 @@ class Parser:
         weights: NDArray[np.float64],
         profile: Floats,
     ) -> NDArray[np.float64]:
-        vectors = np.stack([item.vector for item in encoded])
-        chances = []
-        for words, vector, partner in zip(forms, vectors, partner_mix(weights) @ vectors, strict=True):
+        def chances(words: Forms, vector: Floats, partner: Floats) -> NDArray[np.float64]:
             scores = self._graphs.classify(vector, partner, profile) + self._ngrams.scores(words)
-            chances.append(self._confidence.chances(scores, vector, known_share(words, self._words)))
-        return weights @ np.stack(chances)
+            return self._confidence.chances(scores, vector, known_share(words, self._words))
+
+        if len(encoded) == 1:
+            return chances(forms[0], encoded[0].vector, encoded[0].vector)
+        vectors = np.stack([item.vector for item in encoded])
+        return weights @ np.stack(list(map(chances, forms, vectors, partner_mix(weights) @ vectors)))
 
     def _warnings(self, profile: Profile) -> tuple[str, ...]:
-        unknown = self._schema.unknown_fields(profile)
+        unknown = profile and self._schema.unknown_fields(profile)
         if not unknown:
             return ()
         known = ", ".join(field.name for field in self._schema.fields) or "none"
         return (
             f"unknown profile field {', '.join(map(excerpt, unknown))} passed over; known fields: {known}",
         )
+
+
+def _reopen(path: Path, threads: int, lists: Lists, accept_from: float) -> Parser:
+    written = (path / folder.MANIFEST).stat().st_mtime_ns if (path / folder.MANIFEST).exists() else 0
+    return _opened(path, threads, written).with_lists(lists).accepting_from(accept_from)
+
+
+@lru_cache(2)
+def _opened(path: Path, threads: int, written: int) -> Parser:
+    """A process pool unpickles the parser for each task, and must not load the model each time."""
+    return Parser(path, threads)
 
 
 def _meaning(reading: Reading) -> list[tuple[object, ...]]:

@@ -1,6 +1,6 @@
 """What parsing returns."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 Decision = Literal["accept", "confirm", "reject"]
@@ -25,7 +25,8 @@ class Slot:
     type: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: item for key, item in asdict(self).items() if item is not None or key == "value"}
+        content = {key: getattr(self, key) for key in self.__slots__}
+        return {key: item for key, item in content.items() if item is not None or key == "value"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ class Result:
             "confidence": self.confidence,
             "decision": self.decision,
             "slots": [slot.to_dict() for slot in self.slots],
-            "ranking": [asdict(item) for item in self.ranking],
+            "ranking": [{"intent": item.intent, "confidence": item.confidence} for item in self.ranking],
             **({"warnings": list(self.warnings)} if self.warnings else {}),
         }
 

@@ -38,6 +38,8 @@ class SlotReader:
 
     def with_lists(self, lists: Lists) -> "SlotReader":
         """A reader with these lists in place of its own for their slots."""
+        if not lists:
+            return self
         other = copy.copy(self)
         other._lists = {**self._lists, **self._indexed(lists)}
         return other

@@ -9,6 +9,9 @@ from meant.data.tags import Run, legal_moves, to_runs
 
 Scores = NDArray[np.floating]
 
+# So many steps with odds this low still fit a double.
+_STEPS_UNSCALED, _LOWEST = 8, -70.0
+
 
 class SlotDecoder:
     def __init__(self, intent_bias: Scores, first: Scores, moves: Scores, last: Scores) -> None:
@@ -17,9 +20,9 @@ class SlotDecoder:
         self.intent_bias = intent_bias
         self._first = np.where(may_start, first, -np.inf)
         self._last = last
-        # Transposed, so that the search over the tag before runs along memory.
-        self._arrivals = np.where(may_follow, moves, -np.inf).T.copy()
-        self._odds = np.exp(self._arrivals.T.astype(np.float64))
+        self._may_start = may_start
+        self._moves = np.where(may_follow, moves, -np.inf)
+        self._odds = np.exp(self._moves.astype(np.float64))
 
     @classmethod
     def load(cls, path: Path) -> "SlotDecoder":
@@ -28,42 +31,54 @@ class SlotDecoder:
 
     def decode(self, tag_scores: Scores, intent: int) -> list[tuple[Run, float]]:
         """The slots of the best path, each with the probability of exactly that slot over all paths."""
+        if len(self._last) == 1:
+            return []
         scores = tag_scores + self.intent_bias[intent]
         scores[0] += self._first
         scores[-1] += self._last
-        tags = self._best_path(scores)
-        runs = to_runs(tags)
-        return list(zip(runs, self._chances(scores, tags, runs), strict=True)) if runs else []
+        odds, forward, backward = self._forward_backward(scores)
+        marginals = forward * backward
+        # A path that is likelier than all others together is the best, and most sentences have one.
+        is_plain = len(scores) - marginals.max(axis=1).sum() < 0.5
+        tags = marginals.argmax(axis=1).tolist() if is_plain else self._best_path(scores)
+
+        found = []
+        for run in to_runs(tags):
+            slot, start, stop = run
+            chance = forward.item(start, tags[start])
+            for i in range(start + 1, stop):
+                chance *= self._odds.item(tags[i - 1], tags[i]) * odds.item(i, tags[i])
+            if stop == len(tags):
+                chance *= backward.item(stop - 1, 0)
+            else:  # The slot ends here only if the next tag is not its own I.
+                last, inside = tags[stop - 1], 2 * slot + 2
+                going_on = (
+                    self._odds.item(last, inside) * odds.item(stop, inside) * backward.item(stop, inside)
+                )
+                chance *= backward.item(stop - 1, last) - going_on
+            found.append((run, min(1.0, max(0.0, chance))))
+        return found
 
     def _best_path(self, scores: Scores) -> list[int]:
         best = [scores[0]]
         for row in scores[1:]:
-            best.append((self._arrivals + best[-1]).max(axis=1) + row)
+            best.append(np.maximum.reduce(self._moves + best[-1][:, None]) + row)
         path = [int(best.pop().argmax())]
         while best:
-            path.append(int((self._arrivals[path[-1]] + best.pop()).argmax()))
+            path.append(int((self._moves[:, path[-1]] + best.pop()).argmax()))
         return path[::-1]
 
-    def _chances(self, scores: Scores, tags: list[int], runs: list[Run]) -> list[float]:
-        """Forward-backward, with each step scaled to sum to one."""
-        shifted = scores.astype(np.float64) - scores.max(axis=1, keepdims=True)
-        odds = np.exp(shifted.clip(min=-200)) * np.isfinite(shifted)
-        forward, backward, scale = np.empty_like(odds), np.ones_like(odds), np.empty(len(odds))
-        for i in range(len(odds)):
-            step = odds[i] * (forward[i - 1] @ self._odds if i else 1.0)
-            scale[i] = step.sum()
-            forward[i] = step / scale[i]
-        odds /= scale[:, None]
+    def _forward_backward(self, scores: Scores) -> tuple[Scores, Scores, Scores]:
+        """Each word's odds and the two passes, scaled so that forward times backward is a tag's chance."""
+        shifted = scores - scores.max(axis=1, keepdims=True)
+        odds = np.exp(np.maximum(shifted, _LOWEST, out=shifted), dtype=np.float64)
+        odds[0] *= self._may_start
+        forward, backward = odds.copy(), np.empty_like(odds)
+        for i in range(1, len(odds)):
+            if not i % _STEPS_UNSCALED:
+                odds[i] /= forward[i - 1].sum()
+            np.multiply(forward[i - 1].dot(self._odds), odds[i], forward[i])
+        backward[-1] = 1 / forward[-1].sum()
         for i in range(len(odds) - 1, 0, -1):
-            backward[i - 1] = self._odds @ (odds[i] * backward[i])
-
-        chances = []
-        for slot, start, stop in runs:
-            chance = forward[start, tags[start]]
-            for i in range(start + 1, stop):
-                chance *= self._odds[tags[i - 1], tags[i]] * odds[i, tags[i]]
-            if stop < len(odds):  # The slot ends here only if the next tag is not its own I.
-                onward = self._odds[tags[stop - 1]] * odds[stop] * backward[stop]
-                chance *= onward.sum() - onward[2 * slot + 2]
-            chances.append(min(1.0, max(0.0, float(chance))))
-        return chances
+            self._odds.dot(odds[i] * backward[i], backward[i - 1])
+        return odds, forward, backward

@@ -80,9 +80,7 @@ class Calibrator:
         # Each row counts once, however many times it is drawn.
         count = max(len(held), 1)
         weight = [count / len(real)] * len(real) + [(2 + _GIBBERISH_SHARE * count) / _GIBBERISH] * _GIBBERISH
-        self._weights = self._best_weights(
-            scores, torch.from_numpy(np.stack(signs)), intents, torch.tensor(weight)
-        )
+        self._weights = self._best_weights(scores, torch.tensor(signs), intents, torch.tensor(weight))
 
     def confidence(self, means: ClassMeans) -> Confidence:
         """The fitted weights, with the places of the intents as they now are."""

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -140,7 +141,12 @@ def _quantise(source: Path, target: Path) -> None:
     with _quietly():
         # reduce_range avoids overflow on CPUs without VNNI. Gather covers the embeddings.
         quantize_dynamic(
-            source, target, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, reduce_range=True
+            source,
+            target,
+            op_types_to_quantize=["MatMul", "Attention", "Gather"],
+            per_channel=True,
+            reduce_range=True,
+            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
         )
 
 

@@ -24,9 +24,9 @@ def no_ngrams(intent_count: int) -> NGrams:
 def fit_ngrams(rows: Sequence[Row], intent_count: int) -> NGrams:
     size = min(_PLACES, max(2048, _MOST_WEIGHTS // intent_count))
     parts = [hashed(forms, size) for row in rows for forms in row.texts]
-    counts = np.bincount(np.concatenate([half for halves in parts for half in halves]), minlength=size)
+    counts = np.bincount(np.concatenate([places for places, _ in parts]), minlength=size)
     rarity = (np.log((len(parts) + 1) / (counts + 1)) + 1).astype(np.float32)
-    features = [weighted(halves, rarity) for halves in parts]
+    features = [(places, weighted(places, words, rarity)) for places, words in parts]
     places, values = (torch.from_numpy(np.concatenate(side)) for side in zip(*features, strict=True))
     lengths = torch.tensor([len(found) for found, _ in features])
     texts, order = torch.arange(len(parts)).repeat_interleave(lengths), places.argsort(stable=True)
