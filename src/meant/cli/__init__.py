@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from meant.cli import calibrate, demo, evaluate, parse, train
+from meant.cli import calibrate, check, convert, demo, evaluate, parse, train
 from meant.cli.display import printable
 from meant.errors import MeantError
 
@@ -16,8 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (train.train, parse.parse, evaluate.evaluate, calibrate.calibrate, demo.demo):
-    app.command()(command)
+for module in (demo, check, convert, train, parse, evaluate, calibrate):
+    app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 
 
 class _Warnings(logging.Handler):

@@ -1,7 +1,7 @@
 """A slot's list, as users give it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from pydantic import (
@@ -51,6 +51,15 @@ class Entry(BaseModel):
     def names(self) -> tuple[str, ...]:
         said = isinstance(self.value, str | int | float) and not isinstance(self.value, bool)
         return (str(self.value), *self.synonyms) if said else self.synonyms
+
+
+def make_entry(value: Any, synonyms: Iterable[Any] = ()) -> Entry:
+    """From another tool's file, in which a synonym may be blank or a bare number."""
+    names = (str(name) if isinstance(name, str | int | float) else name for name in synonyms if name != "")
+    try:
+        return Entry(value=str(value) if isinstance(value, str) else value, synonyms=tuple(names))
+    except ValidationError as error:
+        raise MeantError(describe(error)) from None
 
 
 Lists = Mapping[str, tuple[Entry, ...]]

@@ -1,14 +1,15 @@
 """Labelled sentences. Spans on the typed text are the truth; everything else is derived from them."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import field
+from itertools import chain
 from typing import Any, NamedTuple, get_args, overload
 
 from pydantic import ConfigDict, JsonValue, ValidationError, model_validator
 from pydantic.dataclasses import dataclass
 
-from meant.data.entries import Lists, check_lists
+from meant.data.entries import Entry, Lists, check_lists
 from meant.data.fields import CheckedProfile, Label, Offset, SlotType, Text
 from meant.data.hypotheses import NBest
 from meant.errors import MeantError, describe
@@ -49,6 +50,8 @@ class Example:
     slots: tuple[Span, ...] = ()
     heard: tuple[NBest, ...] = ()
     profile: CheckedProfile = field(default_factory=dict)
+    audio: Label | None = None
+    """The path of a recording. With one, `text` may be empty; slots then run from 0 to 0 and have values."""
     file: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
 
@@ -66,6 +69,10 @@ class Example:
             raise MeantError(describe(error)) from None
 
     def __post_init__(self) -> None:
+        if self.audio and not self.text:
+            if any(span.value is None or span.start or span.end for span in self.slots):
+                raise ValueError("slots: without `text`, a slot has a `name` and a `value`, and no offsets")
+            return
         if not self.text.strip():
             raise ValueError("text: is blank")
         kept: list[Span] = []
@@ -87,16 +94,21 @@ class Dataset(Sequence[Example]):
 
     lists: Lists
     slot_types: Mapping[str, SlotType]
+    open_lists: frozenset[str]
+    """The slots whose text is its own value where it is not in their list."""
 
     def __init__(
         self,
         examples: Iterable[Example] = (),
         lists: Mapping[str, Sequence[Any]] | None = None,
         slot_types: Mapping[str, SlotType] | None = None,
+        open_lists: Iterable[str] = (),
     ) -> None:
         """Where `examples` is a `Dataset`, its own lists and types are kept unless these replace them."""
         self._examples = tuple(examples)
         self.lists = {**getattr(examples, "lists", {}), **check_lists(lists)}
+        kept = frozenset(getattr(examples, "open_lists", ())).difference(lists or ())
+        self.open_lists = kept.union(open_lists).intersection(self.lists)
         self.slot_types = {**getattr(examples, "slot_types", {}), **(slot_types or {})}
         if unknown := [kind for kind in self.slot_types.values() if kind not in get_args(SlotType)]:
             raise MeantError(
@@ -111,19 +123,27 @@ class Dataset(Sequence[Example]):
     def __getitem__(self, index: slice) -> "Dataset": ...
     def __getitem__(self, index: int | slice) -> "Example | Dataset":
         if isinstance(index, slice):
-            return Dataset(self._examples[index], self.lists, self.slot_types)
+            return Dataset(self._examples[index], self.lists, self.slot_types, self.open_lists)
         return self._examples[index]
 
     def __len__(self) -> int:
         return len(self._examples)
 
     def __add__(self, other: Iterable[Example]) -> "Dataset":
-        more = Dataset(other)
-        lists = {
-            name: (*self.lists.get(name, ()), *more.lists.get(name, ()))
-            for name in {**self.lists, **more.lists}
-        }
-        return Dataset((*self, *more), lists, {**self.slot_types, **more.slot_types})
+        return Dataset.join([self, Dataset(other)])
+
+    def __iter__(self) -> Iterator[Example]:
+        return iter(self._examples)
+
+    @staticmethod
+    def join(parts: Sequence["Dataset"]) -> "Dataset":
+        """A slot's lists are joined too, and the whole is open if any part is."""
+        lists: dict[str, list[Entry]] = {}
+        for part in parts:
+            for name, entries in part.lists.items():
+                lists.setdefault(name, []).extend(entries)
+        types = {name: kind for part in parts for name, kind in part.slot_types.items()}
+        return Dataset(chain(*parts), lists, types, chain(*(part.open_lists for part in parts)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Dataset) and vars(self) == vars(other)

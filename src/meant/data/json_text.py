@@ -17,10 +17,9 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def parse_object(text: str) -> dict[str, Any]:
-    """One JSON object."""
+def parse_json(text: str) -> Any:
     try:
-        value = json.loads(text, object_pairs_hook=_unique_keys)
+        return json.loads(text, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text.rstrip() else ""
         raise MeantError(f"not valid JSON at {line}column {error.colno}: {error.msg}") from None
@@ -28,7 +27,11 @@ def parse_object(text: str) -> dict[str, Any]:
         raise MeantError("the JSON is nested too deeply") from None
     except ValueError:
         raise MeantError("a number in the JSON has too many digits") from None
-    if not isinstance(value, dict):
+
+
+def parse_object(text: str) -> dict[str, Any]:
+    """One JSON object."""
+    if not isinstance(value := parse_json(text), dict):
         raise MeantError(f"expected one JSON object, not {excerpt(value)}")
     return value
 

@@ -75,6 +75,8 @@ class SlotReader:
             if name in lists:
                 free = range(free_from, found[i + 1][0].start if i + 1 < len(found) else len(forms))
                 run, match = _look_up(lists[name], forms, run, free)
+                if match and match.is_rough and name in self._manifest.open_lists:
+                    match = None  # Where any name may come, a rough likeness is more often another name.
             start, end, free_from = words[run.start].start, words[run.stop - 1].end, run.stop
             value: Any = None
             if kind and (not match or match.distance):

@@ -44,6 +44,11 @@ class Lexicon:
         self.text = text
 
     @classmethod
+    def by_spelling(cls) -> "Lexicon":
+        """English with no dictionary: every word is read by the rules of its spelling."""
+        return cls("the\tD@")
+
+    @classmethod
     def load(cls, path: Path) -> "Lexicon":
         with gzip.open(path, "rt", encoding="utf-8") as stream:
             text = stream.read(_MOST_CHARACTERS)
@@ -58,6 +63,10 @@ class Lexicon:
     def _table(self) -> dict[str, str]:
         return dict(line.split("\t", 1) for line in self.text.split("\n") if "\t" in line)
 
+    @property
+    def is_english(self) -> bool:
+        return "the" in self._table
+
     def __contains__(self, form: str) -> bool:
         return form in self._table
 
@@ -68,7 +77,7 @@ class Lexicon:
         letters = _MARKS.sub("", unicodedata.normalize("NFD", form))
         if listed := self._table.get(letters):
             return listed.split(" ")
-        if "the" in self._table:
+        if self.is_english:
             letters = _RULES.sub(lambda match: _SOUNDS[(match.lastindex or 1) - 1], letters)
         return [_DOUBLED.sub(r"\1", letters) or form]
 

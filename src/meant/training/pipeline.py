@@ -81,7 +81,7 @@ def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config)
             usable.append(example)
             words.update(forms)
         else:
-            logger.warning(f"{example.place}: {example.text!r} has no words and is left out")
+            logger.warning(f"{example.place}: {example.text or example.audio!r} has no words and is left out")
     labels = learn_labels(usable)
     values = learn_values(Dataset(examples), config)
     schema = learn_schema(usable, config.leave_out) if config.profile != "none" else ProfileSchema([])

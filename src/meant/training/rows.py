@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.alignment import carry_slots
+from meant.data.checks import FEW_EXAMPLES, case_twins
 from meant.data.examples import Example, SlotLabel
 from meant.data.hypotheses import Hypothesis, shares
 from meant.data.profiles import ProfileSchema
@@ -19,8 +20,6 @@ from meant.errors import MeantError, raise_problems
 from meant.runtime.features import Featuriser
 
 logger = logging.getLogger(__name__)
-
-FEW_EXAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,7 @@ def learn_labels(examples: Sequence[Example]) -> Labels:
     intents = sorted(intent for intent in counts if intent is not None)
     if not intents:
         raise MeantError("there is nothing to learn: no example has both words and an intent")
-    names = [("intent", e.intent, e) for e in examples if e.intent is not None]
-    names += [("slot", span.name, e) for e in examples for span in e.slots]
-    _refuse_case_twins(names)
+    raise_problems([f"{e.place}: {twin.message}" for twin in case_twins(examples) for e in twin.examples])
     if thin := [f"{intent} ({counts[intent]})" for intent in intents if counts[intent] < FEW_EXAMPLES]:
         logger.warning(
             f"these intents have under {FEW_EXAMPLES} examples and may be missed: {', '.join(thin)}"
@@ -86,20 +83,6 @@ def learn_labels(examples: Sequence[Example]) -> Labels:
     return Labels(
         intents=(*intents, None) if None in counts else tuple(intents),
         slots=tuple(sorted(slots, key=lambda label: [part or "" for part in label])),
-    )
-
-
-def _refuse_case_twins(names: Sequence[tuple[str, str, Example]]) -> None:
-    """`Greet` beside `greet` is more likely a slip than two labels, and only the user can say."""
-    usual: dict[tuple[str, str], str] = {}
-    for (kind, name), _ in Counter((kind, name) for kind, name, _ in names).most_common():
-        usual.setdefault((kind, name.casefold()), name)
-    raise_problems(
-        [
-            f"{example.place}: the {kind} {name!r} is {twin!r} in other rows; spell it one way"
-            for kind, name, example in names
-            if (twin := usual[kind, name.casefold()]) != name
-        ]
     )
 
 

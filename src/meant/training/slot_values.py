@@ -44,6 +44,7 @@ def learn_values(data: Dataset, config: Config) -> SlotValues:
     named = _named_values([example for example in data if example.slots], types)
     lists = {name: (*data.lists.get(name, ()), *named.get(name, ())) for name in {**data.lists, **named}}
     opened = {name: name not in data.lists for name in named}
+    opened |= dict.fromkeys(sorted(data.open_lists), True)
     opened |= {name: slot.open for name, slot in config.slots.items() if slot.open is not None}
     return SlotValues(types, lists, tuple(name for name, is_open in opened.items() if is_open))
 

@@ -34,6 +34,10 @@ class Match(NamedTuple):
     sure: bool
     """False where another entry fits as well, or the sound is only roughly the same."""
 
+    @property
+    def is_rough(self) -> bool:
+        return self.distance > _SURE_UP_TO
+
 
 class EntryList:
     def __init__(self, entries: Sequence[Entry], lexicon: Lexicon, language: str) -> None:

@@ -1,17 +1,19 @@
 """meant's own format: one JSON object a line."""
 
+import json
 import logging
+import os
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from meant.data.examples import Example
 from meant.data.formats.source import Line, build_examples
 from meant.data.json_text import fold_keys, parse_row
-from meant.errors import MeantError
 
 logger = logging.getLogger(__name__)
 
-_KEYS = ("text", "intent", "slots", "heard", "profile")
+_KEYS = ("text", "intent", "slots", "heard", "profile", "audio")
 
 
 def read(path: Path, lines: list[Line]) -> list[Example]:
@@ -20,13 +22,16 @@ def read(path: Path, lines: list[Line]) -> list[Example]:
     def convert(numbered: Line) -> dict[str, Any]:
         number, line = numbered
         row = parse_row(line)
-        if "audio" in row:
-            raise MeantError("audio: meant does not read recordings; put their transcripts under `heard`")
         for key in row.keys() - _KEYS:
             unknown.setdefault(key, number)
         fields = {key: row[key] for key in _KEYS if key in row and (row[key] is not None or key in _KEYS[:2])}
-        if isinstance(fields.get("slots"), list):
-            fields["slots"] = [fold_keys(slot) for slot in fields["slots"]]
+        offsets = {}
+        if isinstance(audio := fields.get("audio"), str) and audio.strip():
+            fields["audio"] = str(path.parent / audio)
+            if not fields.get("text"):
+                fields["text"], offsets = "", {"start": 0, "end": 0}
+        if isinstance(slots := fields.get("slots"), list):
+            fields["slots"] = [offsets | fold_keys(s) if isinstance(s, dict) else s for s in slots]
         return fields
 
     try:
@@ -36,3 +41,25 @@ def read(path: Path, lines: list[Line]) -> list[Example]:
             logger.warning(
                 f"{path}:{number}: the key {key!r} is passed over; the keys are {', '.join(_KEYS)}"
             )
+
+
+def to_line(example: Example, folder: Path) -> str:
+    """The example as a line of a file in `folder`."""
+
+    def given(item: Any) -> dict[str, Any]:
+        unused = () if example.text else ("start", "end")
+        return {key: value for key, value in asdict(item).items() if value is not None and key not in unused}
+
+    row = {
+        "text": example.text,
+        "intent": example.intent,
+        "slots": [given(span) for span in example.slots],
+        "heard": [
+            [given(guess) for guess in one] if one[1:] or one[0].score is not None else one[0].text
+            for one in example.heard
+        ],
+        "profile": example.profile,
+        "audio": example.audio and Path(os.path.relpath(example.audio, folder)).as_posix(),
+    }
+    line = json.dumps({k: v for k, v in row.items() if v or k == "intent"}, ensure_ascii=False)
+    return line.encode(errors="backslashreplace").decode() + "\n"

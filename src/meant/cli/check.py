@@ -1,0 +1,43 @@
+"""`meant check`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import meant
+from meant.cli.display import printable
+from meant.data import checks
+
+_ROWS_SHOWN = 6
+
+
+def check(
+    data: Annotated[list[Path], typer.Argument(help="Files or folders of examples.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+) -> None:
+    """Find contradictions and weak spots in examples, before training on them."""
+    examples = meant.read_examples(*data)
+    findings = checks.check(examples)
+    errors = sum(finding.is_error for finding in findings)
+    counts = {
+        "examples": len(examples),
+        "intents": len({example.intent for example in examples} - {None}),
+        "slots": len({span.name for example in examples for span in example.slots}),
+        "errors": errors,
+        "warnings": len(findings) - errors,
+    }
+    if as_json:
+        print(json.dumps({**counts, "findings": [finding.to_dict() for finding in findings]}))
+    else:
+        for finding in findings[::-1]:  # Errors come last, where they stay on the screen.
+            print(
+                printable(f"{'error' if finding.is_error else 'warning'}: {finding.kind}: {finding.message}")
+            )
+            for example in finding.examples[:_ROWS_SHOWN]:
+                print(printable(f"  {example.place}: {example.text}  ({example.intent or 'out of scope'})"))
+            if (more := len(finding.examples) - _ROWS_SHOWN) > 0:
+                print(f"  and {more:,} more, which --json lists")
+        print(", ".join(f"{name.capitalize()}: {count:,}" for name, count in counts.items()))
+    raise typer.Exit(1 if errors else 0)

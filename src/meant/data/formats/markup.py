@@ -1,0 +1,67 @@
+"""Slots marked inside a sentence, as Rasa marks them: `play [jazz](genre)`."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import regex
+
+from meant.data.json_text import fold_keys, parse_json
+from meant.errors import MeantError, excerpt
+
+logger = logging.getLogger(__name__)
+
+Piece = tuple[str, Sequence[dict[str, Any]]]
+"""Some text, and the slots that it is."""
+
+_MOST_CHARACTERS = 20_000
+_MARKED = regex.compile(
+    r"""\[(?P<text>[^\[\]]++)\]
+    (?: \((?P<name>[^:()]++)(?::(?P<value>[^)]++))?\)
+      | (?P<json>(?P<object>\{(?:[^{}"]|"(?:[^"\\]|\\.)*+")*+\}) | \[\s*+(?:(?&object)[\s,]*+)++\]) )""",
+    regex.VERBOSE,
+)
+_HALF_MARKED = regex.compile(r"\]\s*[({]|\[[^\[\]]*\([^\[\]]*$")
+_KEYS = ("entity", "value", "role", "group")
+
+
+def join_pieces(pieces: Iterable[Piece]) -> dict[str, Any]:
+    """An example's `text` and `slots`. Spaces at a slot's edges are not part of it."""
+    parts, slots, length = [], [], 0
+    for text, labels in pieces:
+        start = length + len(text) - len(text.lstrip())
+        slots += [{**label, "start": start, "end": start + len(text.strip())} for label in labels]
+        parts.append(text)
+        length += len(text)
+    return {"text": "".join(parts), "slots": slots}
+
+
+def check_length(marked: str) -> None:
+    if len(marked) > _MOST_CHARACTERS:
+        raise MeantError(f"the text with its markup is past the limit of {_MOST_CHARACTERS:,} characters")
+
+
+def unmark(marked: str, place: str) -> dict[str, Any]:
+    check_length(marked)
+    pieces: list[Piece] = []
+    position = 0
+    for match in _MARKED.finditer(marked):
+        labels = _labels(match["json"]) if match["json"] else [match.groupdict()]
+        kept = [{key: label.get(key) for key in ("name", *_KEYS[1:])} for label in labels]
+        pieces += [(marked[position : match.start()], ()), (match["text"], kept)]
+        position = match.end()
+    fields = join_pieces([*pieces, (marked[position:], ())])
+    if _HALF_MARKED.search(fields["text"]):
+        logger.warning(f"{place}: {excerpt(marked)} has brackets that are not [text](slot), and stay as text")
+    return fields
+
+
+def _labels(text: str) -> list[dict[str, Any]]:
+    content = parse_json(text)
+    labels = [fold_keys(label) for label in (content if isinstance(content, list) else [content])]
+    for label in labels:
+        if "entity" not in label or label.keys() - _KEYS:
+            raise MeantError(
+                f"{excerpt(text)} needs `entity`, and may have only {', '.join(_KEYS[1:])} beside"
+            )
+    return [{**label, "name": label["entity"]} for label in labels]

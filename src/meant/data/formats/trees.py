@@ -1,0 +1,126 @@
+"""JSON and YAML as lists, `Node`s and strings that know their lines."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import regex
+
+from meant.data.json_text import fold_keys, parse_json
+from meant.errors import MeantError, excerpt
+
+T = TypeVar("T")
+
+_KINDS = {str: "text", list: "a list", dict: "keys with values"}
+_MOST_REPEATED = 1_000_000
+
+
+class Node(dict[str, Any]):
+    line = 1
+
+    def at(self, key: str, kind: type[T], default: T | None = None) -> T:
+        """The value under `key`, in any letter case. Without a default it must be there."""
+        value = self[key] if key in self else fold_keys(self).get(key.lower())
+        if value is None or (value == "" and kind is not str):
+            if default is None:
+                raise MeantError(f"{key}: this key is missing")
+            return default
+        if kind is bool and str(value).lower() in ("true", "yes", "on", "false", "no", "off"):
+            value = str(value).lower() in ("true", "yes", "on")
+        if not isinstance(value, kind):
+            raise MeantError(f"{key}: should be {_KINDS.get(kind, 'true or false')}, not {excerpt(value)}")
+        return value
+
+    def nodes(self, key: str, optional: bool = False) -> list["Node"]:
+        return [as_node(item) for item in self.at(key, list, [] if optional else None)]
+
+    def has(self, key: str) -> bool:
+        return key in fold_keys(self)
+
+
+class Scalar(str):
+    """YAML is not left to guess types, so `no` and `007` stay as they are written."""
+
+    line = 1
+    style: str | None = None
+
+
+def as_node(value: Any) -> Node:
+    if not isinstance(value, Node):
+        raise MeantError(f"expected keys with values, not {excerpt(value)}")
+    return value
+
+
+@contextmanager
+def noting(problems: list[str], file: object, part: Any = None) -> Iterator[None]:
+    """Note a `MeantError` with the line of `part`, and go on."""
+    try:
+        yield
+    except MeantError as error:
+        problems.append(f"{file}:{getattr(part, 'line', 1)}: {error}")
+
+
+def json_tree(file: object, text: str) -> Any:
+    breaks = [match.start() for match in regex.finditer("\n", text)]
+    decoder: Any = json.JSONDecoder()
+    parse_object = decoder.parse_object
+
+    def located(place: tuple[str, int], *rest: Any) -> tuple[Node, int]:
+        content, end = parse_object(place, *rest)
+        node = Node(content)
+        node.line = bisect_left(breaks, place[1]) + 1
+        return node, end
+
+    # Only the scanner written in Python calls `parse_object`.
+    decoder.parse_object = located
+    decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
+    try:
+        parse_json(text)
+        return decoder.decode(text)
+    except MeantError as error:
+        raise MeantError(f"{file}: {error}") from None
+    except RecursionError:
+        raise MeantError(f"{file}: the JSON is nested too deeply") from None
+
+
+def yaml_trees(file: object, text: str) -> list[Any]:
+    """One tree for each document. Nothing is constructed from tags, so no code runs."""
+    import yaml
+
+    room = 2 * len(text) + _MOST_REPEATED
+
+    def plain(node: Any) -> Any:
+        nonlocal room
+        room -= 1 + len(node.value)
+        if room < 0:
+            raise MeantError(f"{file}: its aliases repeat past the limit of {_MOST_REPEATED:,} characters")
+        if isinstance(node, yaml.SequenceNode):
+            return [plain(item) for item in node.value]
+        value: Node | Scalar
+        if isinstance(node, yaml.ScalarNode):
+            value = Scalar(node.value)
+            value.style = node.style
+        else:
+            value = Node()
+            for key, item in node.value:
+                if (name := str(plain(key))) in value:
+                    raise MeantError(
+                        f"{file}:{key.start_mark.line + 1}: the key {excerpt(name)} stands twice"
+                    )
+                value[name] = plain(item)
+        value.line = node.start_mark.line + 1
+        return value
+
+    try:
+        trees = [plain(node) for node in yaml.compose_all(text, yaml.SafeLoader)]
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise MeantError(f"{file}:{line}: not valid YAML: {error.problem}") from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise MeantError(f"{file}:{line}: not valid YAML: {error.reason}") from None
+    except RecursionError:
+        raise MeantError(f"{file}: the YAML is nested too deeply") from None
+    return [tree for tree in trees if tree]
