@@ -17,9 +17,9 @@ test: .venv/.dev
 .venv/.train: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(INSTALL) --quiet torch==2.13.0
-	$(INSTALL) --quiet --editable ".[train]"
+	$(INSTALL) --quiet --editable ".[train,serve]"
 	touch $@
 
 .venv/.dev: .venv/.train
-	$(INSTALL) --quiet --editable ".[train,benchmarks,dev]"
+	$(INSTALL) --quiet --editable ".[train,serve,audio,benchmarks,dev]"
 	touch $@

@@ -17,6 +17,7 @@ import torch
 
 import meant
 from benchmarks.lists import draw_lists, measure_lists
+from benchmarks.measured import save
 from benchmarks.pairs import measure_pairs
 from benchmarks.scoring import measure
 from benchmarks.tables import Row, Table, fingerprint
@@ -73,7 +74,7 @@ class Runner:
         if not record.exists():
             config = meant.Config(**settings, seed=seed, device=self.device)
             with_pairs = row.pairs and seed == table.seeds_of(row)[0]
-            _save(record, self._train(table, config, model, with_pairs))
+            save(record, self._train(table, config, model, with_pairs))
         parser = meant.load(model)
         if row.max_error:
             held_out = _read(self.data / (table.budget_on or table.dev))
@@ -83,7 +84,7 @@ class Runner:
             lists = draw_lists(test, _read(self.data / table.train), table.listed_slots)
             scores["lists"] = measure_lists(parser, test, lists)
         content = json.loads(record.read_bytes())
-        _save(path, {**content, "dev": measure(parser, dev, row.view)[0], "test": scores, "tally": tally})
+        save(path, {**content, "dev": measure(parser, dev, row.view)[0], "test": scores, "tally": tally})
 
     def forget(self, table: Table, settings: dict[str, Any], seed: int) -> None:
         """Have the next run with these settings pre-train and train anew."""
@@ -104,7 +105,7 @@ class Runner:
         if job.config.pretrains:
             self._pre_train(table, job)
             reached("After pre-training")
-        additions = pipeline.fine_tune(job, progress=True)
+        job, additions = pipeline.fine_tune(job, progress=True)
         reached("After fine-tuning")
         pipeline.save(job, additions, model)
         return {
@@ -123,10 +124,3 @@ class Runner:
         saved.parent.mkdir(parents=True, exist_ok=True)
         torch.save(job.network.encoder.state_dict(), saved.with_suffix(".part"))
         saved.with_suffix(".part").replace(saved)
-
-
-def _save(path: Path, content: dict[str, Any]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in content.items())
-    path.with_suffix(".part").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
-    path.with_suffix(".part").replace(path)

@@ -1,5 +1,6 @@
 """Intents and slots from speech transcripts. Importing this package loads no torch."""
 
+from meant.audio import Recogniser
 from meant.config import Config
 from meant.data.examples import Dataset, Example
 from meant.data.formats import read_examples
@@ -16,6 +17,7 @@ __all__ = [
     "Example",
     "MeantError",
     "Parser",
+    "Recogniser",
     "Result",
     "Slot",
     "calibrate",

@@ -26,6 +26,7 @@ _AS_PUBLISHED = {
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
+    "tiny": {"student": True},
     "c2a": {
         **_AS_PUBLISHED,
         "pooling": "cls",
@@ -93,6 +94,10 @@ class Config(BaseModel):
     encoder_dropout: bool = False
     freeze_embeddings: bool = True
 
+    student: bool = False
+    """Whether the trained network then teaches a small one, which is the one saved."""
+    student_epochs: int | None = Field(default=None, ge=1)
+
     # Pre-training, on pairs of typed text and transcript
     pretrain_epochs: int = Field(default=0, ge=0)
     pretrain_steps: int = Field(default=0, ge=0)
@@ -131,9 +136,9 @@ class Config(BaseModel):
     keep: Literal["last", "loss", "overall"] = "last"
     """Which epoch is kept, where there is dev data: the last, or the best by this measure."""
     patience: int | None = Field(default=None, ge=1)
-    device: Literal["cpu", "cuda"] = "cpu"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
     bfloat16: bool | None = None
-    """Whether the encoder trains in bfloat16, for speed. By default it does where the CPU has that type."""
+    """Whether the encoder trains in bfloat16, for speed. By default it does where the device has that type."""
 
     def __init__(self, /, **settings: Any) -> None:
         preset = settings.get("preset", "default")

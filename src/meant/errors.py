@@ -1,6 +1,7 @@
 """The exceptions that meant raises, and the wording of validation errors."""
 
 from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 
 from pydantic import ValidationError
 
@@ -13,6 +14,14 @@ class MeantError(Exception):
 
 class BudgetNotMet(MeantError):
     """The data is too small, or has too many errors, to promise an error budget."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    if missing := [name for name in modules if not find_spec(name)]:
+        raise MeantError(
+            f"this needs the `{extra}` extra, and {missing[0]} is not installed. "
+            f'In a clone of meant, run: pip install ".[{extra}]"'
+        )
 
 
 def raise_problems(problems: Sequence[str]) -> None:

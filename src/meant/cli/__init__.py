@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from meant.cli import calibrate, check, convert, demo, evaluate, parse, train
+from meant.cli import calibrate, check, convert, demo, evaluate, parse, serve, train
 from meant.cli.display import printable
 from meant.errors import MeantError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (demo, check, convert, train, parse, evaluate, calibrate):
+for module in (demo, check, convert, train, parse, evaluate, calibrate, serve):
     app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 
 

@@ -8,11 +8,13 @@ import typer
 
 import meant
 from meant.cli.display import printable
+from meant.cli.options import ModelArgument
 from meant.errors import BudgetNotMet
+from meant.evaluation.evaluate import answer, summarise
 
 
 def calibrate(
-    model: Annotated[Path, typer.Argument(help="A model folder.")],
+    model: ModelArgument,
     data: Annotated[list[Path], typer.Argument(help="Examples that the model was not trained on.")],
     output: Annotated[Path, typer.Option(help="The model folder to write.")],
     max_error: Annotated[float, typer.Option(help="The share of accepted intents that may be wrong.")] = 0.05,
@@ -24,10 +26,10 @@ def calibrate(
     except BudgetNotMet as error:
         print(f"Nothing written: {error}.", file=sys.stderr)
         raise typer.Exit(1) from None
-    scores = meant.evaluate(parser, examples)
+    scores = summarise(*answer(parser, examples)).sections
     print(
         f"Saved {printable(str(output))}. It accepts from a confidence of {parser.manifest.accept_from:g}: "
-        f"{(scores.heard or scores.text).accepted:.1f}% of this data.\n"
+        f"{scores.get('heard', scores['text']).accepted:.1f}% of this data.\n"
         f"With 90% probability, at most {100 * max_error:g}% of accepted intents are wrong, "
         "on new sentences like these. This covers intents, not slots."
     )

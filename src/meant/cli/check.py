@@ -1,20 +1,20 @@
 """`meant check`"""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import meant
 from meant.cli.display import printable
+from meant.cli.options import DataArgument
 from meant.data import checks
 
 _ROWS_SHOWN = 6
 
 
 def check(
-    data: Annotated[list[Path], typer.Argument(help="Files or folders of examples.")],
+    data: DataArgument,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:
     """Find contradictions and weak spots in examples, before training on them."""

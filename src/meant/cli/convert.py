@@ -10,6 +10,7 @@ import typer
 import meant
 from meant.cli.display import printable
 from meant.cli.files import check_output, write_file
+from meant.cli.options import DataArgument
 from meant.data.formats import jsonl, sidecar
 from meant.errors import MeantError
 
@@ -17,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def convert(
-    data: Annotated[list[Path], typer.Argument(help="Files or folders of examples.")],
+    data: DataArgument,
     output: Annotated[Path | None, typer.Option(help="A .jsonl file; by default, standard output.")] = None,
 ) -> None:
     """Write examples in any supported format as JSONL."""

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -46,5 +47,8 @@ def demo(
         print(f"\nWith {json.dumps(profile) if profile else 'no profile'}:")
         show_result(parser.parse(text, profile=profile))
 
-    command = shlex.join(["meant", "parse", str(output), "play some jazz in the kitchen"])
+    program = "meant" if shutil.which("meant") else str(Path(sys.executable).with_name("meant"))
+    command = shlex.join([program, "parse", str(output), "play some jazz in the kitchen"])
     print(f"\nTry your own: {printable(command)}")
+    command = shlex.join([program, "serve", str(output)])
+    print(f"For the playground, run `{printable(command)}` and open http://127.0.0.1:5005/")

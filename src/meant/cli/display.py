@@ -8,18 +8,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from meant.evaluation.evaluate import Evaluation, Section
+from meant.evaluation.evaluate import Evaluation
+from meant.evaluation.summary import CAPTION, score_rows
 from meant.runtime.result import Result
 
 _CONTROLS = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {"accept": "green", "confirm": "yellow", "reject": "red"}
-_TITLES = {"intent": "Intent accuracy", "slot_f1": "Slot F1", "slu_f1": "SLU-F1", "overall": "Overall"}
-_DECISIONS = {
-    "accepted": "Accepted",
-    "confirmed": "To confirm",
-    "rejected": "Rejected",
-    "accepted_error": "Error among accepted",
-}
 _RUNNER_UP_FROM = 0.05
 
 
@@ -58,23 +52,9 @@ def show_result(result: Result) -> None:
 
 def show_evaluation(evaluation: Evaluation) -> None:
     sections = evaluation.sections
-    table = Table("", *sections, box=None, caption="Per cent, with 95% intervals.", caption_justify="left")
-    table.add_row("Count", *(f"{section.count:,}" for section in sections.values()))
-    for metric, title in _TITLES.items():
-        if evaluation.text.count and (evaluation.text.slot_count or not metric.endswith("f1")):
-            table.add_row(title, *(_with_interval(section, metric) for section in sections.values()))
-    if len(sections) > 1:
-        table.add_row(
-            "Word error rate", *("" if s.wer is None else f"{s.wer:.1f}" for s in sections.values())
-        )
-    for name, title in _DECISIONS.items():
-        table.add_row(title, *(f"{getattr(section, name):.1f}" for section in sections.values()))
-    table.add_row("Calibration error", *(f"{100 * s.calibration_error:.1f}" for s in sections.values()))
-    if evaluation.text.out_of_scope:
-        outside = (section.out_of_scope for section in sections.values())
-        table.add_row(
-            "Out of scope, rejected", *(f"{o.rejected:.1f} of {o.count:,}" if o else "" for o in outside)
-        )
+    table = Table("", *sections, box=None, caption=CAPTION, caption_justify="left")
+    for row in score_rows(evaluation):
+        table.add_row(*row)
     console = _console()
     console.print(table)
     for name, section in sections.items():
@@ -84,8 +64,3 @@ def show_evaluation(evaluation: Evaluation) -> None:
             console.print(
                 printable(f"{times:>5}  {expected} taken for {predicted or 'nothing'}"), soft_wrap=True
             )
-
-
-def _with_interval(section: Section, metric: str) -> str:
-    low, high = section.intervals[metric]
-    return f"{getattr(section, metric):.1f} ({low:.1f} to {high:.1f})"

@@ -9,19 +9,22 @@ import typer
 
 import meant
 from meant.cli.display import show_evaluation
+from meant.cli.files import check_output, write_file
+from meant.cli.options import DataArgument, ModelArgument, RecogniserOption
 from meant.errors import MeantError
 from meant.evaluation.metrics import METRICS
+from meant.evaluation.report import render_report
 
 _NAMES = [
     f"{section}.{metric}"
-    for section in ("text", "heard", "misheard")
+    for section in ("text", "heard", "misheard", "audio")
     for metric in (*METRICS, "count", "accepted")
-]
+] + ["audio.labelled_right"]
 
 
 def evaluate(
-    model: Annotated[Path, typer.Argument(help="A model folder.")],
-    data: Annotated[list[Path], typer.Argument(help="Files or folders of examples.")],
+    model: ModelArgument,
+    data: DataArgument,
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
     minimums: Annotated[
         list[str] | None,
@@ -31,25 +34,33 @@ def evaluate(
         float | None,
         typer.Option(metavar="RATE", help="Also score the text with this share of words garbled."),
     ] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report.")] = None,
+    recogniser: RecogniserOption = None,
 ) -> None:
-    """Score a model on typed text and on what a recogniser heard."""
+    """Score a model on typed text, on what a recogniser heard, and on recordings."""
     floors = [_floor(minimum) for minimum in minimums or ()]
     examples = meant.read_examples(*data)
-    if any(section == "heard" for section, _, _ in floors) and not any(example.heard for example in examples):
-        raise MeantError("--min asks about `heard`, but no example has it")
+    for section, _, _ in floors:
+        if not any(getattr(example, key := section.replace("misheard", "text")) for example in examples):
+            raise MeantError(f"--min asks about `{key}`, but no example has it")
+    if report:
+        check_output(report, examples)
     if any(section == "misheard" for section, _, _ in floors) and mishear is None:
         raise MeantError("--min asks about `misheard`, which needs --mishear")
 
-    evaluation = meant.evaluate(meant.load(model), examples, mishear=mishear)
+    parser = meant.load(model)
+    evaluation = meant.evaluate(parser, examples, mishear=mishear, recogniser=meant.Recogniser(recogniser))
     if as_json:
         print(json.dumps(evaluation.to_dict()))
     else:
         show_evaluation(evaluation)
+    if report:
+        write_file(report, render_report(evaluation, model.resolve().name))
 
     misses = [
         f"{section}.{metric} is {value:g}, below the minimum of {floor:g}"
         for section, metric, floor in floors
-        if (value := getattr(evaluation.sections[section], metric)) < floor
+        if (value := getattr(evaluation.sections[section], metric) or 0) < floor
     ]
     if misses:
         print("\n".join(misses), file=sys.stderr)

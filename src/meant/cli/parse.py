@@ -11,10 +11,12 @@ from typing import Annotated, Any, BinaryIO
 import typer
 
 import meant
+from meant.audio import Recogniser
 from meant.cli.display import show_result
+from meant.cli.options import ListsOption, ModelArgument, RecogniserOption
 from meant.data.formats.lists import read_lists
 from meant.data.json_text import MAX_LINE_BYTES, parse_object, parse_row
-from meant.errors import MeantError
+from meant.errors import MeantError, excerpt
 
 logger = logging.getLogger(__name__)
 
@@ -22,33 +24,35 @@ _LINES_AT_ONCE = 256
 
 
 def parse(
-    model: Annotated[Path, typer.Argument(help="A model folder.")],
+    model: ModelArgument,
     text: Annotated[str | None, typer.Argument(help="What was said.")] = None,
     profile: Annotated[str | None, typer.Option(metavar="JSON", help="What is known of the speaker.")] = None,
-    lists: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="JSON lists, in place of the model's.")
-    ] = None,
+    lists: ListsOption = None,
     now: Annotated[str | None, typer.Option(metavar="TIME", help="The speaker's time, for dates.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     requests: Annotated[
         str | None,
         typer.Option("--input", metavar="FILE", help="One JSON request a line; - is standard input."),
     ] = None,
+    audio: Annotated[Path | None, typer.Option(metavar="FILE", help="A recording of what was said.")] = None,
+    recogniser: RecogniserOption = None,
 ) -> None:
-    """Find the intent and slots of a sentence, or of each request in a file."""
-    if (text is None) == (requests is None):
-        raise MeantError("give either a sentence or --input")
+    """Find the intent and slots of a sentence, of a recording, or of each request in a file."""
+    if [text, audio, requests].count(None) != 2:
+        raise MeantError("give either a sentence, or --audio, or --input")
+    listener = Recogniser(recogniser)
     parser = meant.load(model).with_lists(read_lists(lists) if lists else {})
     if requests is not None:
         if key := "profile" if profile is not None else "now" if now is not None else None:
             raise MeantError(f"--{key} does not go with --input; put `{key}` in each request")
-        raise typer.Exit(0 if _parse_file(parser, requests) else 2)
+        raise typer.Exit(0 if _parse_file(parser, listener, requests) else 2)
 
     try:
         known = None if profile is None else parse_object(profile)
     except MeantError as error:
         raise MeantError(f"--profile: {error}") from None
-    result = parser.parse(text, profile=known, now=now)
+    keys: dict[str, Any] = {"profile": known, "now": now}
+    result = listener.parse(parser, audio, **keys) if audio else parser.parse(text, **keys)
     for warning in result.warnings:
         logger.warning(warning)
     if as_json:
@@ -57,22 +61,23 @@ def parse(
         show_result(result)
 
 
-def _parse_file(parser: meant.Parser, name: str) -> bool:
+def _parse_file(parser: meant.Parser, listener: Recogniser, name: str) -> bool:
     if name == "-":
-        return _parse_stream(parser, sys.stdin.buffer, "<stdin>")
+        return _parse_stream(parser, listener, sys.stdin.buffer, "<stdin>")
     try:
         stream = Path(name).open("rb")  # noqa: SIM115
     except OSError as error:
         raise MeantError(f"{name}: {error.strerror}") from None
     with stream:
-        return _parse_stream(parser, stream, name)
+        return _parse_stream(parser, listener, stream, name)
 
 
-def _parse_stream(parser: meant.Parser, stream: BinaryIO, name: str) -> bool:
+def _parse_stream(parser: meant.Parser, listener: Recogniser, stream: BinaryIO, name: str) -> bool:
     """Print one line for each line read, and say whether all were good."""
     # The writer of a pipe may be waiting for each answer before it sends the next request.
     size = _LINES_AT_ONCE if stream.seekable() else 1
-    lines, good = enumerate(_requests(stream), 1), True
+    folder = Path(name).parent  # For standard input this is the current folder.
+    lines, good = enumerate((_heard(parser, listener, folder, one) for one in _requests(stream)), 1), True
     while chunk := list(islice(lines, size)):
         answers = iter(parser.try_many(request for _, request in chunk if isinstance(request, dict)))
         for number, request in chunk:
@@ -84,6 +89,20 @@ def _parse_stream(parser: meant.Parser, stream: BinaryIO, name: str) -> bool:
                 print(json.dumps(answer.to_dict()))
         sys.stdout.flush()
     return good
+
+
+def _heard(
+    parser: meant.Parser, listener: Recogniser, folder: Path, request: dict[str, Any] | MeantError
+) -> dict[str, Any] | meant.Result | MeantError:
+    """A request that names a recording is answered here."""
+    if isinstance(request, MeantError) or (audio := request.pop("audio", None)) is None:
+        return request
+    try:
+        if not isinstance(audio, str):
+            raise MeantError(f"audio: should be a path, not {excerpt(audio)}")
+        return listener.parse_request(parser, folder / audio, request)
+    except MeantError as error:
+        return error
 
 
 def _requests(stream: BinaryIO) -> Iterator[dict[str, Any] | MeantError]:

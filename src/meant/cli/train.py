@@ -9,6 +9,7 @@ import typer
 
 import meant
 from meant.cli.display import printable, show_evaluation
+from meant.cli.options import DataArgument
 from meant.config import PRESETS
 from meant.data.formats.lists import read_lists
 from meant.data.formats.source import read_text
@@ -16,7 +17,7 @@ from meant.errors import MeantError
 
 
 def train(
-    data: Annotated[list[Path], typer.Argument(help="Files or folders of examples.")],
+    data: DataArgument,
     output: Annotated[Path, typer.Option(help="The model folder to write.")],
     dev: Annotated[list[Path] | None, typer.Option(help="Held-out examples, scored at the end.")] = None,
     preset: Annotated[str | None, typer.Option(help=f"One of {', '.join(PRESETS)}.")] = None,

@@ -52,6 +52,10 @@ def calibrate(
 def _one_of_each(parser: Parser, examples: Dataset) -> list[tuple[Example, Sequence[Sequence[Hypothesis]]]]:
     """Recordings of one sentence fail together, so each sentence gives one, drawn at random."""
     by_words: dict[Forms, list[tuple[Example, Sequence[Hypothesis]]]] = {}
+    if spoken := next((example for example in examples if not example.text), None):
+        raise MeantError(
+            f"{spoken.place}: a budget needs each row's `text`, and takes transcripts from `heard`"
+        )
     for example in examples:
         inputs = example.heard or [(Hypothesis(example.text),)]
         by_words.setdefault(word_forms(example.text), []).extend((example, one) for one in inputs)

@@ -2,16 +2,19 @@
 
 import logging
 import random
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from meant.audio import Recogniser
 from meant.data.examples import Dataset, Example
 from meant.data.fields import MAX_CHARACTERS
 from meant.data.hypotheses import Hypothesis
 from meant.errors import MeantError, raise_problems
 from meant.evaluation.decisions import Decisions, auroc, score_decisions
-from meant.evaluation.metrics import Meaning, Scores, percent, score, word_error_rate
+from meant.evaluation.meanings import expected_meaning, predicted_meaning
+from meant.evaluation.metrics import Scores, percent, score, word_error_rate
 from meant.runtime.parser import Parser
 from meant.runtime.result import Result
 from meant.sound.mishearing import MOST_MISHEARD
@@ -39,6 +42,10 @@ class Section(Decisions, Scores):
 
     wer: float | None = None
     out_of_scope: OutOfScope | None = None
+    labelled_right: float | None = None
+    """For audio: how often the intent and every labelled slot are right, whatever else was found."""
+    extra_slots: int | None = None
+    """For audio: how many slots were found beyond those labelled."""
 
     def to_dict(self) -> dict[str, Any]:
         content = {key: value for key, value in asdict(self).items() if value is not None}
@@ -52,21 +59,30 @@ class Section(Decisions, Scores):
 
 @dataclass(frozen=True)
 class Evaluation:
-    text: Section
+    text: Section | None
     heard: Section | None
     misheard: Section | None = None
     """Typed text with simulated mishearing."""
+    audio: Section | None = None
+    answers: Mapping[str, Sequence[Answered]] = field(default_factory=dict, repr=False, compare=False)
+    """What each section was scored on."""
 
     @property
     def sections(self) -> dict[str, Section]:
-        return {name: section for name, section in vars(self).items() if section}
+        return {name: section for name, section in vars(self).items() if isinstance(section, Section)}
 
     def to_dict(self) -> dict[str, Any]:
         return {name: section.to_dict() for name, section in self.sections.items()}
 
 
-def evaluate(parser: Parser, examples: Iterable[Example], *, mishear: float | None = None) -> Evaluation:
-    """Score `parser` on the examples' typed text and, where they have it, on what was heard.
+def evaluate(
+    parser: Parser,
+    examples: Iterable[Example],
+    *,
+    mishear: float | None = None,
+    recogniser: Recogniser | None = None,
+) -> Evaluation:
+    """Score `parser` on the examples' typed text and, where they have it, on what was heard and on audio.
 
     With `mishear`, the typed text is also scored with about that share of its words garbled.
     """
@@ -75,20 +91,37 @@ def evaluate(parser: Parser, examples: Iterable[Example], *, mishear: float | No
             f"mishear is a share of words from 0 to {MOST_MISHEARD}, such as 0.2, not {mishear!r}"
         )
     examples = Dataset(examples)
-    evaluation = summarise(*answer(parser, examples))
-    if mishear is None:
-        return evaluation
+    typed, heard = answer(parser, examples)
+    misheard = [] if mishear is None else _misheard(parser, [example for example, _ in typed], mishear)
+    spoken = [example for example in examples if example.audio]
+    return summarise(typed, heard, misheard, listen(parser, spoken, recogniser or Recogniser()))
+
+
+def _misheard(parser: Parser, examples: Sequence[Example], rate: float) -> list[Answered]:
     mishearer, rng = parser.mishearer(), random.Random(0)
-    garbled = [
-        replace(
-            e,
-            heard=tuple(
-                (Hypothesis(mishearer.text(e.text, mishear, rng)[:MAX_CHARACTERS]),) for _ in range(_DRAWS)
-            ),
-        )
-        for e in examples
-    ]
-    return replace(evaluation, misheard=_heard_section(answer_rows(parser, [(e, e.heard) for e in garbled])))
+
+    def garbled(text: str) -> tuple[Hypothesis]:
+        return (Hypothesis(mishearer.text(text, rate, rng)[:MAX_CHARACTERS]),)
+
+    rows = [replace(e, heard=tuple(garbled(e.text) for _ in range(_DRAWS))) for e in examples]
+    return answer_rows(parser, [(example, example.heard) for example in rows])
+
+
+def listen(parser: Parser, examples: Sequence[Example], recogniser: Recogniser) -> list[Answered]:
+    """Every file is checked before the first is transcribed."""
+    if not examples:
+        return []
+    recogniser.load()
+    from meant.audio.samples import read_samples
+
+    problems = []
+    for example in examples:
+        try:
+            read_samples(example.audio or "")
+        except MeantError as error:
+            problems.append(f"{example.place}: {error}")
+    raise_problems(problems)
+    return answer_rows(parser, [(e, [recogniser.hypotheses(parser, e.audio or "")]) for e in examples])
 
 
 def answer(parser: Parser, examples: Sequence[Example]) -> tuple[list[Answered], list[Answered]]:
@@ -99,19 +132,24 @@ def answer(parser: Parser, examples: Sequence[Example]) -> tuple[list[Answered],
         logger.warning(
             f"the model was not trained on these intents, so they count as wrong: {', '.join(unseen)}"
         )
-    typed = answer_rows(parser, [(example, [(Hypothesis(example.text),)]) for example in examples])
+    typed = answer_rows(
+        parser, [(example, [(Hypothesis(example.text),)]) for example in examples if example.text]
+    )
     heard = answer_rows(parser, [(example, example.heard) for example in examples if example.heard])
     for warning in sorted({w for _, results in typed for result in results for w in result.warnings}):
         logger.warning(warning)
     return typed, heard
 
 
-def summarise(typed: Sequence[Answered], heard: Sequence[Answered]) -> Evaluation:
-    return Evaluation(_section(typed), _heard_section(heard) if heard else None)
-
-
-def _heard_section(heard: Sequence[Answered]) -> Section:
-    return _section(heard, word_error_rate((e.text, best.text) for e, _ in heard for best, *_ in e.heard))
+def summarise(
+    typed: Sequence[Answered],
+    heard: Sequence[Answered],
+    misheard: Sequence[Answered] = (),
+    audio: Sequence[Answered] = (),
+) -> Evaluation:
+    answers = {"text": typed, "heard": heard, "misheard": misheard, "audio": audio}
+    sections = {name: _section(name, found) if found else None for name, found in answers.items()}
+    return Evaluation(**sections, answers={name: found for name, found in answers.items() if found})
 
 
 def answer_rows(
@@ -129,35 +167,23 @@ def answer_rows(
     return [(example, [one for one in found if isinstance(one, Result)]) for example, found in answered]
 
 
-def _slot_name(name: str, role: str | None, group: str | None) -> str:
-    """A slot with the wrong role or group is a wrong slot."""
-    return repr((name, role, group))
-
-
-def expected_meaning(example: Example) -> Meaning:
-    """Always from the typed text: slots carried to a transcript would hide what the recogniser lost."""
-    return Meaning(
-        example.intent, [(_slot_name(*s.label), example.text[s.start : s.end]) for s in example.slots]
-    )
-
-
-def predicted_meaning(result: Result) -> Meaning:
-    slots = [(_slot_name(slot.name, slot.role, slot.group), slot.text) for slot in result.slots]
-    return Meaning(result.ranking[0].intent if result.ranking else None, slots)
-
-
-def _section(answered: Sequence[Answered], wer: float | None = None) -> Section:
-    scores = score(
-        [
-            (expected_meaning(e), list(map(predicted_meaning, found)))
-            for e, found in answered
-            if e.intent is not None
-        ]
-    )
+def _section(name: str, answered: Sequence[Answered]) -> Section:
+    by_value = name == "audio"
+    meanings = [
+        (expected_meaning(e, by_value), [predicted_meaning(result, e, by_value) for result in found])
+        for e, found in answered
+        if e.intent is not None
+    ]
     answers = [(example.intent, result) for example, found in answered for result in found]
-    return Section(
-        **vars(scores), **vars(score_decisions(answers)), wer=wer, out_of_scope=_out_of_scope(answers)
-    )
+    more: dict[str, Any] = {"out_of_scope": _out_of_scope(answers)}
+    if name != "text" and (pairs := [(e.text, r.text) for e, found in answered if e.text for r in found]):
+        more["wer"] = word_error_rate(pairs)
+    if by_value and meanings:
+        right = sum(g.intent == f.intent and Counter(g.slots) <= Counter(f.slots) for g, (f,) in meanings)
+        more["labelled_right"] = percent(right / len(meanings))
+        names = ([Counter(slot for slot, _ in m.slots) for m in (f, g)] for g, (f,) in meanings)
+        more["extra_slots"] = sum((found - gold).total() for found, gold in names)
+    return Section(**vars(score(meanings)), **vars(score_decisions(answers)), **more)
 
 
 def _out_of_scope(answers: Sequence[tuple[str | None, Result]]) -> OutOfScope | None:

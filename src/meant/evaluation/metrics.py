@@ -47,7 +47,7 @@ class Scores:
     slot_count: int
 
 
-def _normal(meaning: Meaning) -> list[tuple[str, str]]:
+def normal_slots(meaning: Meaning) -> list[tuple[str, str]]:
     return [
         (name, " ".join(unicodedata.normalize("NFC", text).lower().split())) for name, text in meaning.slots
     ]
@@ -76,7 +76,7 @@ def _soft_f1(
 
 def _ratios(expected: Meaning, predicted: Meaning) -> NDArray[np.float64]:
     """One answer's numerator and denominator for each of `METRICS`."""
-    gold, found = _normal(expected), _normal(predicted)
+    gold, found = normal_slots(expected), normal_slots(predicted)
     right = expected.intent == predicted.intent
     hits = (Counter(gold) & Counter(found)).total()
     soft = _soft_f1(gold, found, _word_distance) + _soft_f1(gold, found, Levenshtein.normalized_distance)

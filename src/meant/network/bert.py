@@ -27,7 +27,8 @@ def _attend(joined: Tensor, heads: int, mask: Tensor | None, dropped: float) -> 
     # On sentences this short, torch's fused kernel is the slower by far.
     scores = query @ key.transpose(2, 3) * query.shape[-1] ** -0.5
     weights = masked_softmax(scores, None if mask is None else mask[:, None, None])
-    return (dropout(weights, dropped) @ value).transpose(1, 2).flatten(2)
+    mixed: Tensor = dropout(weights, dropped) @ value
+    return mixed.transpose(1, 2).flatten(2)
 
 
 class _FusedAttention(torch.autograd.Function):
@@ -70,7 +71,7 @@ def traced_states(model: Any, ids: Tensor) -> Tensor:
         weight, bias = (
             torch.cat([getattr(p, n) for p in _query_key_value(layer)]) for n in ("weight", "bias")
         )
-        attended = _FusedAttention.apply(states, weight.T, bias, model.config.num_attention_heads)
+        attended = _FusedAttention.apply(states, weight.T, bias, model.config.num_attention_heads)  # type: ignore[no-untyped-call]
         states = _rest_of_layer(layer, attended, states, _apply)
     return states
 
@@ -106,7 +107,7 @@ class PackedPass:
         if parts[0] not in self._kept:
             whole = torch.cat([part.weight.detach() for part in parts])
             self._kept[parts[0]] = whole.bfloat16(), whole
-        weight = _KeptCast.apply(*self._kept[parts[0]], *(part.weight for part in parts))
+        weight = _KeptCast.apply(*self._kept[parts[0]], *(part.weight for part in parts))  # type: ignore[no-untyped-call]
         return linear(states.bfloat16(), weight, torch.cat([part.bias for part in parts]).bfloat16())
 
     def __call__(self, model: Any, ids: Tensor, mask: Tensor) -> Tensor:
@@ -116,7 +117,7 @@ class PackedPass:
         kept, places = (torch.cat([kept, kept.new_full((spare,), at)]) for at in (0, mask.numel()))
 
         def padded(tokens: Tensor) -> Tensor:
-            grid = tokens.new_zeros(mask.numel() + 1, tokens.shape[1]).index_copy_(0, places, tokens)
+            grid: Tensor = tokens.new_zeros(mask.numel() + 1, tokens.shape[1]).index_copy_(0, places, tokens)
             return grid[:-1].unflatten(0, mask.shape)
 
         positions = kept % ids.shape[1]

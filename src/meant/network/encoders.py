@@ -9,6 +9,14 @@ from meant.network.attention import SelfAttention
 from meant.network.bert import PackedPass, is_plain_bert, traced_states
 
 
+def _recur(lstm: nn.LSTM, embedded: Tensor, mask: Tensor | None) -> Tensor:
+    if mask is None:
+        states: Tensor = lstm(embedded)[0]
+        return states
+    packed = pack_padded_sequence(embedded, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
+    return pad_packed_sequence(lstm(packed)[0], batch_first=True, total_length=embedded.shape[1])[0]
+
+
 class RecurrentEncoder(nn.Module):
     """JPIS, equation 1: a BiLSTM and self-attention, side by side."""
 
@@ -24,14 +32,23 @@ class RecurrentEncoder(nn.Module):
 
     def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
         embedded = self.dropout(self.embedding(ids))
-        if mask is None:
-            recurrent = self.lstm(embedded)[0]
-        else:
-            packed = pack_padded_sequence(embedded, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
-            recurrent = pad_packed_sequence(
-                self.lstm(packed)[0], batch_first=True, total_length=ids.shape[1]
-            )[0]
-        return torch.cat([recurrent, self.attention(embedded, mask)], -1)
+        return torch.cat([_recur(self.lstm, embedded, mask), self.attention(embedded, mask)], -1)
+
+
+class StudentEncoder(nn.Module):
+    """A BiLSTM on fixed vectors of the teacher's tokens, so that words which training never saw have one."""
+
+    size = 256
+    cls_position = 0
+
+    def __init__(self, token_vectors: Tensor, dropout: float) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding.from_pretrained(token_vectors)
+        self.lstm = nn.LSTM(token_vectors.shape[1], self.size // 2, batch_first=True, bidirectional=True)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
+        return _recur(self.lstm, self.dropout(self.embedding(ids)), mask)
 
 
 class PretrainedEncoder(nn.Module):
@@ -51,7 +68,7 @@ class PretrainedEncoder(nn.Module):
     def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
         if self._packed and mask is not None:
             return self._packed(self.model, ids, mask)
-        if self._packed and torch.jit.is_tracing():
+        if self._packed and torch.onnx.is_in_onnx_export():
             return traced_states(self.model, ids)
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=self._bfloat16 and mask is not None):
             states: Tensor = self.model(input_ids=ids, attention_mask=None if mask is None else mask.long())[
@@ -60,7 +77,7 @@ class PretrainedEncoder(nn.Module):
         return states.float()
 
 
-Encoder = RecurrentEncoder | PretrainedEncoder
+Encoder = RecurrentEncoder | StudentEncoder | PretrainedEncoder
 
 
 def summary_state(encoder: Encoder, states: Tensor, mask: Tensor | None) -> Tensor:

@@ -112,6 +112,16 @@ class Parser:
         mark = folder.fingerprint(word_forms(text))
         return mark in self._sentences[np.searchsorted(self._sentences, mark) :][:1]
 
+    @property
+    def spoken_language(self) -> str | None:
+        """The language to tell a recogniser, where it is known."""
+        language = self.manifest.language
+        return language if language != "en" or self._lexicon.is_english else None
+
+    def listed_names(self, lists: Lists) -> list[str]:
+        """The names in the model's lists, with `lists` in their place, that a recogniser should expect."""
+        return self._slots.with_lists(lists).listed_names()
+
     def mishearer(self) -> Mishearer:
         """What garbles text in this model's language and vocabulary."""
         return Mishearer(self._lexicon, self._words, self._featurise.tokenizer.get_vocab())
@@ -133,7 +143,11 @@ class Parser:
         """
         keys: dict[str, Any] = {"text": text, "hypotheses": hypotheses, "profile": profile}
         keys |= {"lists": lists, "intents": intents, "now": now}
-        return self._answer(Request.read({key: value for key, value in keys.items() if value is not None}))
+        return self.parse_request({key: value for key, value in keys.items() if value is not None})
+
+    def parse_request(self, request: str | Mapping[str, Any]) -> Result:
+        """As `parse`, for a request that came as JSON."""
+        return self._answer(Request.read(request))
 
     def parse_many(self, requests: Iterable[str | Mapping[str, Any]]) -> list[Result]:
         """Parse texts or requests in parallel. Each answer is the one that `parse` gives."""
@@ -150,7 +164,7 @@ class Parser:
 
         def attempt(request: str | Mapping[str, Any]) -> Result | MeantError:
             try:
-                return self._answer(Request.read(request))
+                return self.parse_request(request)
             except MeantError as error:
                 return error
 

@@ -4,11 +4,12 @@ import copy
 import unicodedata
 from collections.abc import Container, Mapping, Sequence
 from datetime import datetime
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from meant.data.entries import Lists
 from meant.data.tags import Run
-from meant.data.words import Forms, Word
+from meant.data.words import Forms, Word, word_forms
 from meant.errors import MeantError, excerpt
 from meant.runtime.folder import Manifest
 from meant.runtime.graphs import Floats
@@ -19,6 +20,7 @@ from meant.values.lists import EntryList, Match
 from meant.values.typed import read_typed
 
 _SURE_FROM = 0.5
+_MOST_HINTED = 100
 # What spelling an entry adds to a word's tag score. The tagger has its own view of a word that it has seen.
 _SEEN_WORD_BONUS, _NEW_WORD_BONUS = 2.0, 6.0
 
@@ -43,6 +45,16 @@ class SlotReader:
         other = copy.copy(self)
         other._lists = {**self._lists, **self._indexed(lists)}
         return other
+
+    def listed_names(self) -> list[str]:
+        """The lists take turns, and a name that has no word of its own is left out."""
+        names, seen = [], set[str]()
+        for turn in zip_longest(*(entries.first_names(_MOST_HINTED) for entries in self._lists.values())):
+            for name in filter(None, turn):
+                if not seen.issuperset(forms := word_forms(name)):
+                    names.append(name)
+                    seen.update(forms)
+        return names
 
     def _indexed(self, lists: Lists) -> Mapping[str, EntryList]:
         if unknown := [name for name in lists if name not in self.names]:

@@ -1,5 +1,6 @@
 """Drawing an epoch's sentences from the rows, and packing them into padded batches of like length."""
 
+import copy
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,7 @@ from meant.sound.mishearing import Mishearer
 from meant.training.encoders import UNKNOWN, Backbone
 from meant.training.recombining import Recombiner
 from meant.training.rows import Recording, Row, Sentence
+from meant.training.team import Team
 
 T = TypeVar("T")
 
@@ -82,10 +84,16 @@ class Batcher:
         assert config.batch_size
         self._size = config.batch_size
         self._device = torch.device(config.device)
+        self.team = Team(config.device)
         self.rng = random.Random(config.seed)
         self._mishearer = mishearer
         self._recombine = recombiner
         self._spellings = list(words)
+
+    def resized(self, size: int) -> "Batcher":
+        other = copy.copy(self)
+        other._size = size
+        return other
 
     def group(self, row: Row, sentences: Sequence[Sentence], shares: NDArray[np.float64] = _ALONE) -> Group:
         return Group(row, sentences, [self._backbone.featuriser(s.forms) for s in sentences], shares)

@@ -60,7 +60,7 @@ class Calibrator:
     def __init__(self, network: Network, batcher: Batcher, in_scope: int, seed: int) -> None:
         self._network, self._batcher, self._in_scope = network, batcher, in_scope
         self._rng = random.Random(seed)
-        self._weights = torch.tensor(_START)
+        self.weights = torch.tensor(_START)
 
     def fit(self, means: ClassMeans, ngrams: NGrams, trained: Sequence[Row], held: Sequence[Row]) -> None:
         """Learn how often the network is right on `held` as it may be heard. On gibberish it never is."""
@@ -80,12 +80,12 @@ class Calibrator:
         # Each row counts once, however many times it is drawn.
         count = max(len(held), 1)
         weight = [count / len(real)] * len(real) + [(2 + _GIBBERISH_SHARE * count) / _GIBBERISH] * _GIBBERISH
-        self._weights = self._best_weights(scores, torch.tensor(signs), intents, torch.tensor(weight))
+        self.weights[:] = self._best_weights(scores, torch.tensor(signs), intents, torch.tensor(weight))
 
     def confidence(self, means: ClassMeans) -> Confidence:
         """The fitted weights, with the places of the intents as they now are."""
         whitening = means.whitening(_SHRINKAGE)
-        parts = whitening, means.centres[: self._in_scope] @ whitening, self._weights
+        parts = whitening, means.centres[: self._in_scope] @ whitening, self.weights
         return Confidence(*(part.float().numpy() for part in parts))
 
     def _as_heard(self, row: Row) -> list[Forms]:

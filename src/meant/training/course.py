@@ -10,8 +10,10 @@ from meant.network.model import Network
 from meant.runtime.confidence import Confidence
 from meant.runtime.ngrams import NGrams
 from meant.training.batches import Batcher
+from meant.training.checkpoints import Checkpoint
 from meant.training.class_means import ClassMeans
 from meant.training.confidence import ENOUGH_DEV_ROWS, Calibrator, hold_out, plain_softmax
+from meant.training.distillation import Distiller
 from meant.training.finetuning import FineTuner
 from meant.training.ngrams import fit_ngrams, no_ngrams
 from meant.training.rows import Labels, Row
@@ -39,7 +41,9 @@ class Course:
         self._use_means = config.class_means and by_words and not (network.cross or network.contrastive)
         self._use_ngrams = config.ngrams and by_words
 
-    def run(self, dev: Sequence[Row], progress: bool) -> Additions:
+    def run(
+        self, dev: Sequence[Row], progress: bool, checkpoint: Checkpoint, distiller: Distiller | None = None
+    ) -> Additions:
         """Without enough dev data, some rows join the training late, after confidence is fitted on them."""
         config, network, rows = self._config, self._network, self._rows
         assert config.epochs
@@ -57,7 +61,8 @@ class Course:
                 network.intent.load_state_dict(layer)
 
         epochs = [first] * early + [[*rows, *held]] * (config.epochs - early)
-        FineTuner(network, self._batcher, rows, config).run(epochs, dev, progress, before)
+        tuner = FineTuner(network, self._batcher, rows, config, distiller)
+        tuner.run(epochs, dev, progress, before, checkpoint, self._calibrator.weights)
 
         ngrams = self._ngrams(rows)
         means = self._means(rows) if config.calibrate or self._use_means else None

@@ -2,10 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import regex
@@ -16,6 +13,7 @@ from torch import nn
 from meant.config import BILSTM, ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Config
 from meant.errors import MeantError
 from meant.network.encoders import Encoder, PretrainedEncoder, RecurrentEncoder
+from meant.network.loading import loading
 from meant.runtime.features import Featuriser
 
 logger = logging.getLogger(__name__)
@@ -40,30 +38,8 @@ class Backbone:
     """Whether the encoder came without such a head, as MiniLM does, so that it starts at random."""
 
 
-@contextmanager
-def _loading(name: str) -> Iterator[None]:
-    """Keep the library's reports on unused heads out of sight, and turn its failures into one message."""
-    if name.startswith((".", "/", "~")) and not Path(name).is_dir():
-        raise MeantError(f"encoder {name}: no such folder")
-    reports = transformers.utils.logging
-    verbosity, bars = reports.get_verbosity(), reports.is_progress_bar_enabled()
-    reports.set_verbosity_error()
-    reports.disable_progress_bar()
-    try:
-        yield
-    except (OSError, ValueError, ImportError) as error:
-        raise MeantError(
-            f"cannot load the encoder {name!r}. Give a Hugging Face name, which is downloaded once, "
-            f"a folder, or {BILSTM!r}. The cause: {error}"
-        ) from None
-    finally:
-        reports.set_verbosity(verbosity)
-        if bars:
-            reports.enable_progress_bar()
-
-
 def _load_tokenizer(name: str) -> Any:
-    with _loading(name):
+    with loading("encoder", name):
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     if not hasattr(tokenizer, "backend_tokenizer"):
         raise MeantError(f"the encoder {name!r} has no tokenizer that the `tokenizers` library can run")
@@ -95,7 +71,7 @@ def load_backbone(name: str, words: Counter[str], config: Config) -> Backbone:
 
     tokenizer = _load_tokenizer(name)
     loader = transformers.AutoModelForMaskedLM if with_mlm else transformers.AutoModel
-    with _loading(name):
+    with loading("encoder", name):
         whole, report = loader.from_pretrained(
             name,
             attn_implementation="eager",
@@ -130,7 +106,7 @@ def load_backbone(name: str, words: Counter[str], config: Config) -> Backbone:
 
 def _has_mlm(name: str) -> bool:
     if name != BILSTM and _load_tokenizer(name).mask_token_id is not None:
-        with _loading(name):
+        with loading("encoder", name):
             architecture = type(transformers.AutoConfig.from_pretrained(name, trust_remote_code=False))
         if architecture in transformers.MODEL_FOR_MASKED_LM_MAPPING:
             return True

@@ -1,11 +1,12 @@
 """The supervised training loop."""
 
-import copy
+import logging
 import random
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize, one_hot
 
 from meant.config import Config
@@ -13,12 +14,29 @@ from meant.network.encoders import PretrainedEncoder
 from meant.network.model import Network
 from meant.runtime.viterbi import SlotDecoder
 from meant.training.batches import Batch, Batcher
+from meant.training.checkpoints import Checkpoint
 from meant.training.class_means import sentence_vectors
+from meant.training.distillation import Distiller
 from meant.training.optimiser import Optimiser
 from meant.training.progress import Meter
 from meant.training.rows import Row
 
+logger = logging.getLogger(__name__)
+
+TRAINING, DISTILLING = "Training", "Distilling"
 _NUDGE = 0.25
+
+
+class _Best(NamedTuple):
+    score: float
+    epoch: int
+    weights: list[Tensor]
+
+
+@torch.no_grad()
+def _assign(tensors: Sequence[Tensor], values: Sequence[Tensor]) -> None:
+    for tensor, value in zip(tensors, values, strict=True):
+        tensor.copy_(value)
 
 
 def default_epochs(sentences: int, pretrained: bool) -> int:
@@ -28,8 +46,15 @@ def default_epochs(sentences: int, pretrained: bool) -> int:
 
 
 class FineTuner:
-    def __init__(self, network: Network, batcher: Batcher, rows: Sequence[Row], config: Config) -> None:
-        self._network, self._batcher, self._config = network, batcher, config
+    def __init__(
+        self,
+        network: Network,
+        batcher: Batcher,
+        rows: Sequence[Row],
+        config: Config,
+        distiller: Distiller | None = None,
+    ) -> None:
+        self._network, self._batcher, self._config, self._distiller = network, batcher, config, distiller
         distinct = list({row.typed.forms: row for row in rows}.values())
         size = min(config.pool_size, len(distinct)) if network.contrastive else 0
         self._pool = random.Random(config.seed).sample(distinct, size)
@@ -41,39 +66,58 @@ class FineTuner:
         dev: Sequence[Row],
         progress: bool,
         before: Callable[[int], None],
+        checkpoint: Checkpoint,
+        fitted: Tensor,
     ) -> None:
         """Train on each epoch's rows. End in evaluation mode, with the weights that `config.keep` asks for.
 
-        `before` is called with the number of each epoch.
+        `before` is called with the number of each epoch. What it sets in `fitted` is part of a checkpoint.
         """
-        network, config = self._network, self._config
-        steps = sum(map(self._batcher.batch_count, epochs))
-        pretrained = (
-            list(network.encoder.parameters()) if isinstance(network.encoder, PretrainedEncoder) else []
+        network, config, batcher = self._network, self._config, self._batcher
+        stage = DISTILLING if self._distiller else TRAINING
+        modules = nn.ModuleList([network, *filter(None, [self._distiller])])
+        learnt = [parameter for parameter in modules.parameters() if parameter.requires_grad]
+        slow = set(network.encoder.parameters()) if isinstance(network.encoder, PretrainedEncoder) else set()
+        steps = list(map(batcher.batch_count, epochs))
+        optimiser = Optimiser(
+            [p for p in learnt if p in slow],
+            [p for p in learnt if p not in slow],
+            config,
+            sum(steps),
+            batcher.team,
         )
-        fresh = [
-            p for name, p in network.named_parameters() if not (pretrained and name.startswith("encoder."))
-        ]
-        optimiser = Optimiser(pretrained, fresh, config, steps)
 
-        best_score, best_epoch, best_state = -torch.inf, 0, None
+        done, best = 0, _Best(-torch.inf, 0, [])
+        if state := checkpoint.state(stage):
+            done, best = state["done"], _Best(*state["best"])
+            _assign([*learnt, fitted], state["weights"])
+            optimiser.restore(state["optimiser"])
+            batcher.rng.setstate(state["random"])
+            torch.set_rng_state(state["torch"])
+            logger.warning(f"{stage.lower()} resumes after epoch {done} of {len(epochs)}")
         self._refresh_pool()
-        with Meter("Training", steps, progress) as meter:
-            for epoch, rows in enumerate(epochs):
+        with Meter(stage, sum(steps[done:]), progress) as meter:
+            for epoch in range(done, len(epochs)):
+                if best.weights and config.patience and epoch - best.epoch > config.patience:
+                    break
                 before(epoch)
+                batcher.team.agree(learnt)
                 network.train()
-                for groups in self._batcher.epoch(rows):
-                    optimiser.step(self._loss(self._batcher.collate(groups)))
+                for groups in batcher.epoch(epochs[epoch]):
+                    part, weight = batcher.team.share(groups)
+                    optimiser.step(weight * self._loss(batcher.collate(part)))
                     meter.advance()
                 self._refresh_pool()
                 if dev and config.keep != "last":
-                    # On a tie the later epoch wins: a small dev set ties often.
-                    if (score := self._dev_score(dev)) >= best_score:
-                        best_score, best_epoch, best_state = score, epoch, copy.deepcopy(network.state_dict())
-                    elif config.patience and epoch - best_epoch >= config.patience:
-                        break
-        if best_state:
-            network.load_state_dict(best_state)
+                    score = float(batcher.team.total(torch.tensor(self._dev_score(dev), dtype=torch.float64)))
+                    if score >= best.score:  # On a tie the later epoch wins: a small dev set ties often.
+                        best = _Best(score, epoch, [parameter.detach().clone() for parameter in learnt])
+                state = {"done": epoch + 1, "best": tuple(best), "optimiser": optimiser.state()}
+                state |= {"random": batcher.rng.getstate(), "torch": torch.get_rng_state()}
+                checkpoint.keep(stage, state | {"weights": [t.detach().clone() for t in (*learnt, fitted)]})
+        if best.weights:
+            _assign(learnt, best.weights)
+            self._refresh_pool()
         network.eval()
 
     def _loss(self, batch: Batch) -> Tensor:
@@ -87,6 +131,8 @@ class FineTuner:
             # Or the network would read the intent from the typed partner, which no speaker brings.
             alone = self._intent_loss(network.classify(vectors, vectors, profile, visible), batch)
             intent_loss = intent_loss.lerp(alone, config.alone_weight)
+        if self._distiller:
+            intent_loss = intent_loss + self._distiller(batch.inputs, vectors, network.intent(vectors))
         if tag_scores.shape[-1] == 1:
             return intent_loss
         assert batch.inputs.word_mask is not None

@@ -1,18 +1,26 @@
 """AdamW with warm-up and linear decay, for pre-training and fine-tuning alike."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from meant.config import Config
 from meant.errors import MeantError
+from meant.training.team import Team
 
 
 class Optimiser:
     def __init__(
-        self, pretrained: Iterable[nn.Parameter], fresh: Iterable[nn.Parameter], config: Config, steps: int
+        self,
+        pretrained: Iterable[nn.Parameter],
+        fresh: Iterable[nn.Parameter],
+        config: Config,
+        steps: int,
+        team: Team,
     ) -> None:
+        self._team = team
         slow, fast = ([p for p in parameters if p.requires_grad] for parameters in (pretrained, fresh))
         self._parameters = slow + fast
         groups = [{"params": slow, "lr": config.encoder_rate}, {"params": fast, "lr": config.head_rate}]
@@ -26,10 +34,17 @@ class Optimiser:
         self._schedule = torch.optim.lr_scheduler.LambdaLR(self._adam, factor)
 
     def step(self, loss: Tensor) -> None:
-        if not loss.isfinite():
-            raise MeantError("training diverged; lower encoder_rate or head_rate")
         loss.backward()
-        nn.utils.clip_grad_norm_(self._parameters, 1.0, foreach=True)
+        self._team.add_gradients(self._parameters)
+        if not nn.utils.clip_grad_norm_(self._parameters, 1.0, foreach=True).isfinite():
+            raise MeantError("training diverged; lower encoder_rate or head_rate")
         self._adam.step()
         self._adam.zero_grad()
         self._schedule.step()
+
+    def state(self) -> dict[str, Any]:
+        return {"adam": self._adam.state_dict(), "schedule": self._schedule.state_dict()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._adam.load_state_dict(state["adam"])
+        self._schedule.load_state_dict(state["schedule"])

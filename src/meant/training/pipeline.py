@@ -5,7 +5,8 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,23 +18,27 @@ from meant.data.examples import Dataset, Example
 from meant.data.profiles import ProfileSchema, learn_schema
 from meant.data.words import Forms, word_forms
 from meant.errors import MeantError
+from meant.network.loading import cpu_has_bfloat16
 from meant.network.model import Network
 from meant.runtime import folder
 from meant.sound.lexicon import Lexicon
 from meant.sound.mishearing import Mishearer
 from meant.training.batches import Batcher
+from meant.training.checkpoints import Checkpoint
 from meant.training.class_means import sentence_vectors
 from meant.training.course import Additions, Course
+from meant.training.distillation import Distiller, build_student, student_config
 from meant.training.encoders import Backbone, choose_encoder, load_backbone
 from meant.training.export import export
 from meant.training.families import by_family, find_families
-from meant.training.finetuning import default_epochs
+from meant.training.finetuning import TRAINING, default_epochs
 from meant.training.pretraining import PreTrainer
 from meant.training.prior import fit_prior
 from meant.training.pronunciations import build_lexicon
 from meant.training.recombining import Recombiner
 from meant.training.rows import Labels, Row, Sentence, build_rows, learn_labels
 from meant.training.slot_values import SlotValues, learn_values
+from meant.training.team import Team
 
 logger = logging.getLogger(__name__)
 
@@ -68,8 +73,16 @@ def train_model(
 ) -> None:
     with torch.random.fork_rng():  # The caller's random state is left as it was.
         job = prepare(examples, dev, config)
-        pre_train(job, progress)
-        save(job, fine_tune(job, progress), output)
+        team = job.batcher.team
+        inputs = chain([job.config, job.values], examples, ["dev"], dev)
+        checkpoint = Checkpoint(Checkpoint.beside(output), inputs, writes=team.leads)
+        if not checkpoint.state(TRAINING):
+            pre_train(job, progress and team.leads)
+        job, additions = fine_tune(job, progress and team.leads, checkpoint)
+        if team.leads:
+            save(job, additions, output)
+        checkpoint.remove()
+        team.wait()
 
 
 def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config) -> Job:
@@ -90,8 +103,13 @@ def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config)
 
     if config.device == "cuda" and not torch.cuda.is_available():
         raise MeantError("device is 'cuda', but torch finds no GPU")
+    if config.device == "auto":
+        config = config.replace(device="cuda" if torch.cuda.is_available() else "cpu")
+    Team(config.device)  # From here on, `cuda` is this process's own GPU.
     if config.bfloat16 is None:
-        config = config.replace(bfloat16=config.device == "cpu" and _cpu_has_bfloat16())
+        on_cpu = config.device == "cpu"
+        native = cpu_has_bfloat16() if on_cpu else torch.cuda.is_bf16_supported(including_emulation=False)
+        config = config.replace(bfloat16=native)
 
     backbone = load_backbone(encoder, words, config)
     rows = build_rows([*usable, *dev], labels, schema, backbone.featuriser)
@@ -145,12 +163,6 @@ def _listed(
     return listed
 
 
-def _cpu_has_bfloat16() -> bool:
-    """Elsewhere torch emulates the type, which is slower than float32."""
-    capabilities = torch.cpu.get_capabilities()
-    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
-
-
 def _seed(job: Job) -> None:
     """Each stage starts from the seed, so that fine-tuning is the same after a saved pre-training."""
     torch.manual_seed(job.config.seed)
@@ -163,9 +175,25 @@ def pre_train(job: Job, progress: bool) -> None:
         PreTrainer(job.backbone, job.batcher, job.rows, job.config).run(progress)
 
 
-def fine_tune(job: Job, progress: bool) -> Additions:
+def fine_tune(job: Job, progress: bool, checkpoint: Checkpoint | None = None) -> tuple[Job, Additions]:
+    """The job that is returned has the network to save."""
+    checkpoint = checkpoint or Checkpoint()
     _seed(job)
-    return Course(job.network, job.batcher, job.rows, job.config, job.labels).run(job.dev, progress)
+    additions = Course(job.network, job.batcher, job.rows, job.config, job.labels).run(
+        job.dev, progress, checkpoint
+    )
+    return distil(job, progress, checkpoint) if job.config.student else (job, additions)
+
+
+def distil(job: Job, progress: bool, checkpoint: Checkpoint) -> tuple[Job, Additions]:
+    _seed(job)
+    config = student_config(job.config, sum(1 + len(row.recordings) for row in job.rows))
+    student = build_student(job.network, job.backbone.featuriser, job.schema, config)
+    assert config.batch_size
+    course = Course(student, job.batcher.resized(config.batch_size), job.rows, config, job.labels)
+    return replace(job, network=student), course.run(
+        job.dev, progress, checkpoint, Distiller(job.network, student)
+    )
 
 
 def save(job: Job, additions: Additions, output: Path) -> None:

@@ -57,11 +57,12 @@ class PreTrainer:
         mlm = backbone.mlm.to(config.device).train() if backbone.mlm else None
         head = [p for p in mlm.parameters() if id(p) not in shared] if mlm else []
         slow, fast = (encoder, head) if backbone.mlm_is_new else (encoder + head, [])
-        optimiser = Optimiser(slow, fast, config, steps)
+        optimiser = Optimiser(slow, fast, config, steps, self._batcher.team)
         with Meter("Pre-training", steps, progress) as meter:
             for step, groups in enumerate(islice(self._batches(), steps)):
                 head_alone = backbone.mlm_is_new and step < _HEAD_ALONE * steps
-                optimiser.step(self.loss(self._batcher.collate(groups), head_alone))
+                part, weight = self._batcher.team.share(groups)
+                optimiser.step(weight * self.loss(self._batcher.collate(part), head_alone))
                 meter.advance()
 
     def _batches(self) -> Iterator[Sequence[Group]]:

@@ -51,6 +51,10 @@ class EntryList:
         # A speaker may part a name into more words than it is written in.
         self._most_words = min(_MOST_WORDS, 2 + max((len(forms) for forms, _ in self._names), default=0))
 
+    def first_names(self, count: int) -> list[str]:
+        """An entry with synonyms is known by those, as its value may be an id that nobody says."""
+        return [name for entry in self._entries[:count] for name in entry.synonyms or entry.names][:count]
+
     def _digits(self, forms: Forms) -> str:
         return to_digits(" ".join(forms), self._language)
 

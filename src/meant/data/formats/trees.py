@@ -13,7 +13,7 @@ from meant.errors import MeantError, excerpt
 
 T = TypeVar("T")
 
-_KINDS = {str: "text", list: "a list", dict: "keys with values"}
+_KINDS: dict[type, str] = {str: "text", list: "a list", dict: "keys with values"}
 _MOST_REPEATED = 1_000_000
 
 

@@ -1,0 +1,32 @@
+"""`meant serve`"""
+
+from typing import Annotated
+
+import typer
+
+import meant
+from meant.cli.options import ListsOption, ModelArgument, RecogniserOption
+from meant.data.formats.lists import read_lists
+from meant.errors import require_extra
+
+
+def serve(
+    model: ModelArgument,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The HTTP port; 0 takes a free one.")] = 5005,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="The number of processes.")] = 1,
+    wyoming: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="PORT", help="Also serve Home Assistant.")
+    ] = None,
+    wyoming_language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The language that Home Assistant is told.")
+    ] = None,
+    lists: ListsOption = None,
+    recogniser: RecogniserOption = None,
+) -> None:
+    """Serve a model over HTTP, with Rasa's API and a playground."""
+    require_extra("serve", "fastapi", "uvicorn", "prometheus_client", "python_multipart", "wyoming")
+    from meant.serving import server
+
+    parser = meant.load(model).with_lists(read_lists(lists) if lists else {})
+    server.serve(parser, host, port, workers, wyoming, wyoming_language, recogniser)

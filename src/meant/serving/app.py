@@ -1,0 +1,149 @@
+"""The HTTP routes."""
+
+import io
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from python_multipart import create_form_parser
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Lifespan
+
+from meant.audio import MAX_AUDIO_BYTES, can_listen
+from meant.data.profiles import ProfileField
+from meant.errors import MeantError, excerpt
+from meant.serving import rasa, schemas
+from meant.serving.guards import MAX_BATCH, check_token, json_body, reply
+from meant.serving.service import Service
+
+_PLAYGROUND = Path(__file__).parent / "playground"
+_PAGES = {
+    "/": ("index.html", "text/html"),
+    "/playground.js": ("playground.js", "text/javascript"),
+    "/playground.css": ("playground.css", "text/css"),
+}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(service: Service, lifespan: Lifespan[FastAPI] | None = None) -> ASGIApp:
+    # FastAPI's own pages of documentation load from a CDN.
+    app = FastAPI(title="meant", version=version("meant"), docs_url=None, redoc_url=None, lifespan=lifespan)
+    app.add_exception_handler(HTTPException, _refuse)
+    app.add_exception_handler(MeantError, _refuse)
+    _add_parsing(app, service)
+    rasa.add_routes(app, service)
+
+    @app.get("/v1/model", summary="The model's intents, slots and profile", openapi_extra=schemas.MODEL)
+    async def model(request: Request) -> Response:
+        check_token(service.token, request)
+        parser = service.parser
+        content = {"intents": parser.intents, "slots": parser.slots, "audio": can_listen()}
+        fields = [_field(field) for field in parser.manifest.profile]
+        return reply({**content, "profile": fields, "format_version": parser.manifest.format_version})
+
+    @app.get("/healthz", summary="Whether the server is up")
+    async def healthz() -> Response:
+        return reply({"status": "ok"})
+
+    @app.get("/metrics", include_in_schema=False)
+    async def metrics(request: Request) -> Response:
+        check_token(service.token, request)
+        return Response(service.metrics.text(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    async def page(request: Request) -> Response:
+        name, kind = _PAGES[request.scope["route"].path]
+        return Response((_PLAYGROUND / name).read_bytes(), headers=_PAGE_HEADERS, media_type=kind)
+
+    for route in _PAGES:
+        app.get(route, include_in_schema=False)(page)
+    app.openapi()["components"] = schemas.COMPONENTS
+    return service.metrics.around(app, {getattr(route, "path", "") for route in app.routes})
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    status, message, headers = 422, str(error), None
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers
+    is_rasa = request.scope["path"] in rasa.ROUTES
+    return reply(rasa.failure(status, message) if is_rasa else {"error": message}, status, headers)
+
+
+def _field(field: ProfileField) -> dict[str, Any]:
+    shapes: dict[str, Any] = {"options": {"options": field.options}, "vector": {"length": field.width}}
+    return {"name": field.name, "kind": field.kind, **shapes.get(field.kind, {})}
+
+
+def _add_parsing(app: FastAPI, service: Service) -> None:
+    def one(body: bytes) -> Response:
+        return reply(service.parse(json_body(body)).to_dict())
+
+    def item(request: Any) -> dict[str, Any]:
+        try:
+            return service.parse(request).to_dict()
+        except MeantError as error:
+            return {"error": str(error)}
+
+    def many(body: bytes) -> Response:
+        content = json_body(body)
+        if content.keys() != {"items"} or not isinstance(items := content["items"], list):
+            raise MeantError("a batch has one key, `items`, with a list of requests")
+        if len(items) > MAX_BATCH:
+            raise HTTPException(413, f"{len(items):,} items is past the limit of {MAX_BATCH:,}")
+        return reply({"items": [item(request) for request in items]})
+
+    def spoken(request: Request, body: bytes) -> Response:
+        form = _form(request.headers.get("content-type", ""), body)
+        keys = json_body(form["request"]) if form.get("request", b"").strip() else {}
+        result = service.recogniser.parse_request(service.parser, io.BytesIO(form["audio"]), keys)
+        return reply(service.metrics.count(result).to_dict())
+
+    @app.post("/v1/parse", summary="Parse one request", openapi_extra=schemas.PARSE)
+    async def parse(request: Request) -> Response:
+        check_token(service.token, request)
+        return await service.queue.answer(request, one)
+
+    @app.post("/v1/parse/batch", summary="Parse many requests", openapi_extra=schemas.BATCH)
+    async def batch(request: Request) -> Response:
+        check_token(service.token, request)
+        return await service.queue.answer(request, many, lane="batch")
+
+    @app.post("/v1/parse/audio", summary="Parse a recording", openapi_extra=schemas.AUDIO)
+    async def audio(request: Request) -> Response:
+        check_token(service.token, request)
+        return await service.queue.answer(request, partial(spoken, request), MAX_AUDIO_BYTES, lane="audio")
+
+
+def _form(content_type: str, body: bytes) -> dict[str, bytes]:
+    """A multipart form's parts. They stay in memory, so no recording reaches the disk."""
+    parts: dict[str, bytes] = {}
+
+    def take(name: bytes | None, content: bytes) -> None:
+        key = (name or b"").decode(errors="replace")
+        if key not in ("audio", "request") or key in parts:
+            raise MeantError(
+                f"the form may have one `audio` and one `request`, and not {excerpt(key)} beside"
+            )
+        parts[key] = content
+
+    if not content_type.lower().startswith("multipart/form-data"):
+        raise HTTPException(400, "send a multipart form, with the recording as `audio`")
+    try:
+        reader = create_form_parser(
+            {"Content-Type": content_type.encode("latin-1")},
+            lambda field: take(field.field_name, field.value or b""),
+            lambda file: take(file.field_name, file.file_object.getvalue()),  # type: ignore[union-attr]
+            config={"MAX_MEMORY_FILE_SIZE": 2 * MAX_AUDIO_BYTES},
+        )
+        reader.write(body)
+        reader.finalize()
+    except ValueError as error:
+        raise HTTPException(400, f"the form cannot be read: {error}") from None
+    if "audio" not in parts:
+        raise MeantError("the form has no `audio`")
+    return parts

@@ -1,0 +1,63 @@
+"""Saving a long training after an epoch, so that the same command goes on from there."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import torch
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_SAVES = 60
+
+
+class Checkpoint:
+    """With no path, nothing is kept."""
+
+    def __init__(self, path: Path | None = None, inputs: Iterable[object] = (), writes: bool = True) -> None:
+        """A checkpoint is taken up only by a run with the same `inputs`."""
+        self._path, self._writes, self._saved = path, writes, time.monotonic()
+        digest = hashlib.sha256(version("meant").encode())
+        for item in inputs:
+            digest.update(ascii(item).encode())
+        self._mark = digest.hexdigest()
+        self._stages: dict[str, Any] = {}
+        if path and path.exists():
+            with suppress(Exception):  # Whatever is wrong with the file, training can start anew.
+                content = torch.load(path, map_location="cpu", weights_only=True)
+                self._stages = content["stages"] if content["mark"] == self._mark else {}
+            if not self._stages:
+                logger.warning(
+                    f"{path} is damaged, or is from other data or settings, so training starts anew"
+                )
+
+    @staticmethod
+    def beside(output: Path) -> Path:
+        output = output.resolve()
+        return output.with_name(f".{output.name}.checkpoint")
+
+    def state(self, stage: str) -> dict[str, Any] | None:
+        return self._stages.get(stage)
+
+    def keep(self, stage: str, state: dict[str, Any]) -> None:
+        self._stages[stage] = state
+        if not (self._path and self._writes and time.monotonic() - self._saved >= SECONDS_BETWEEN_SAVES):
+            return
+        part = self._path.with_name(f"{self._path.name}.part")
+        try:
+            part.parent.mkdir(parents=True, exist_ok=True)
+            torch.save({"mark": self._mark, "stages": self._stages}, part)
+            part.replace(self._path)
+        except (OSError, RuntimeError) as error:
+            logger.warning(f"{self._path}: cannot be written, so this run could not resume: {error}")
+            part.unlink(missing_ok=True)
+        self._saved = time.monotonic()
+
+    def remove(self) -> None:
+        if self._path and self._writes:
+            self._path.unlink(missing_ok=True)
