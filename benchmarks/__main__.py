@@ -6,12 +6,11 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.measured import DOCS, RESULTS, WORK
 from benchmarks.report import render_table, write_docs
 from benchmarks.runs import Runner, result_path
 from benchmarks.tables import load_table, table_names
 from meant import MeantError
-
-HERE = Path(__file__).parent
 
 
 def main(
@@ -20,8 +19,8 @@ def main(
     rows: Annotated[list[str] | None, typer.Option("--row", help="Run only this row.")] = None,
     again: Annotated[bool, typer.Option("--again", help="Discard these rows' saved runs first.")] = False,
     device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
-    results: Annotated[Path, typer.Option(help="Where runs are saved.")] = HERE / "results",
-    work: Annotated[Path, typer.Option(help="Where trained models are kept.")] = HERE / "work",
+    results: Annotated[Path, typer.Option(help="Where runs are saved.")] = RESULTS,
+    work: Annotated[Path, typer.Option(help="Where trained models are kept.")] = WORK,
 ) -> None:
     """Run the rows of tables that are not yet saved, and print the tables."""
     tables = [load_table(name) for name in names]
@@ -40,8 +39,8 @@ def main(
         for run in runs:
             runner.run(table, *run)
         print(render_table(results, table))
-    if results == HERE / "results":
-        write_docs(results, HERE.parent / "docs")
+    if results == RESULTS:
+        write_docs(results, DOCS)
 
 
 if __name__ == "__main__":

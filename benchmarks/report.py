@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import getitem
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
+from benchmarks import coffee, growth, speed
+from benchmarks.measured import DOCS, RESULTS, markdown
 from benchmarks.pairs import draw_pairs
 from benchmarks.runs import result_path
 from benchmarks.scoring import paired_bootstrap
@@ -17,7 +19,14 @@ from benchmarks.tables import Row, Table, load_table
 Run = dict[str, Any]
 
 _DIGITS = {"calibration_error": 3, "auroc": 3, "misheard": 0, "unlisted": 0}
-_BLOCK = re.compile(r"(<!-- (table|pairs) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_MEASURED = {
+    "speed": speed.render,
+    "rates": speed.render_rates,
+    "linear": speed.render_linear,
+    "growth": growth.render,
+    "coffee": coffee.render,
+}
+_BLOCK = re.compile(r"(<!-- (table|pairs|measured) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def _figure(run: Run, part: str, name: str) -> float:
@@ -57,13 +66,6 @@ def _gain(runs: Sequence[Run], others: Sequence[Run], title: str) -> str:
     return f"{gain:+.1f} ({low:+.1f} to {high:+.1f}) over {title}"
 
 
-def _markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A column that is empty in every row is left out."""
-    columns = [column for column in zip(header, *rows, strict=True) if any(column[1:])]
-    head, *body = zip(*columns, strict=True)
-    return "".join(f"| {' | '.join(line)} |\n" for line in (head, ["---"] * len(head), *body))
-
-
 def render_table(results: Path, table: Table) -> str:
     runs = {row.name: saved_runs(results, table, row) for row in table.rows}
     lines = []
@@ -72,7 +74,7 @@ def render_table(results: Path, table: Table) -> str:
         cells = [_cell(found, name) if found else "" for name in table.columns.values()]
         gain = _gain(found, runs[row.against], f"`{row.against}`") if row.against else ""
         lines.append([f"`{row.name}`", row.title, str(len(found) or "not run"), *cells, gain, row.paper])
-    return _markdown(["Row", "Model", "Seeds", *table.columns, "Gain in intent", "Paper"], lines)
+    return markdown(["Row", "Model", "Seeds", *table.columns, "Gain in intent", "Paper"], lines)
 
 
 def render_pairs(results: Path, table: Table, docs: Path) -> str:
@@ -92,7 +94,7 @@ def render_pairs(results: Path, table: Table, docs: Path) -> str:
         ]
         for stage, s in stages.items()
     ]
-    numbers = _markdown(["Stage", "Pairs", "Within a pair", "Between sentences", "Ratio"], lines)
+    numbers = markdown(["Stage", "Pairs", "Within a pair", "Between sentences", "Ratio"], lines)
     return f"![Typed sentences and their transcripts in two principal components]({picture})\n\n{numbers}"
 
 
@@ -101,6 +103,8 @@ def rewrite(text: str, results: Path, docs: Path) -> str:
 
     def block(match: re.Match[str]) -> str:
         start, kind, name, end = match.groups()
+        if kind == "measured":
+            return start + _MEASURED[name](results) + end
         table = load_table(name)
         return (
             start
@@ -116,3 +120,7 @@ def write_docs(results: Path, docs: Path) -> None:
         text = page.read_text(encoding="utf-8")
         if (new := rewrite(text, results, docs)) != text:
             page.write_text(new, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    write_docs(RESULTS, DOCS)

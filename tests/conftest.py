@@ -1,7 +1,14 @@
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
 import pytest
 from samples import QUICK, build_encoder, home
 
 import meant
+from meant.cli import main
 
 
 @pytest.fixture(scope="session")
@@ -24,3 +31,40 @@ def train(encoder, tmp_path):
         return meant.train(examples, tmp_path / name, config, dev=dev, progress=False)
 
     return train
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Starts `meant serve` on free loopback ports, and gives the process and those ports."""
+
+    @contextmanager
+    def serving(model, *options, **environment):
+        command = [sys.executable, "-m", "meant", "serve", str(model), "--port", "0", *options]
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, env=os.environ | environment
+        ) as server:
+            try:
+                yield server, *map(int, re.findall(r"127\.0\.0\.1:(\d+)", server.stderr.readline()))
+            finally:
+                server.terminate()
+
+    return serving
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """`meant demo` with the real encoder: the model's folder, and what was printed."""
+    folder = tmp_path_factory.mktemp("demo")
+    done = subprocess.run([sys.executable, "-m", "meant", "demo"], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return folder / "demo-model", done.stdout

@@ -138,7 +138,7 @@ class Config(BaseModel):
     patience: int | None = Field(default=None, ge=1)
     device: Literal["auto", "cpu", "cuda"] = "auto"
     bfloat16: bool | None = None
-    """Whether the encoder trains in bfloat16, for speed. By default it does where the device has that type."""
+    """Whether the encoder trains in bfloat16. By default it does where the device has that type."""
 
     def __init__(self, /, **settings: Any) -> None:
         preset = settings.get("preset", "default")

@@ -7,8 +7,9 @@ import pytest
 from samples import example, home, home_rows, write_jsonl
 
 from benchmarks import report
-from benchmarks.__main__ import HERE, main
+from benchmarks.__main__ import main
 from benchmarks.lists import draw_lists, measure_lists
+from benchmarks.measured import HERE
 from benchmarks.runs import few_shot
 from benchmarks.scoring import as_seen, paired_bootstrap
 from benchmarks.tables import load_table, table_names

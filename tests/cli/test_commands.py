@@ -6,17 +6,6 @@ import pytest
 from samples import home_rows, row, write_jsonl
 
 import meant
-from meant.cli import main
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stopped:
-            main([str(argument) for argument in arguments])
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture
@@ -141,7 +130,7 @@ def test_the_demo_prints_what_its_model_says(run, parser, monkeypatch):
 
 
 def test_training_without_the_extra_says_how_to_install_it(run, data, tmp_path, monkeypatch):
-    monkeypatch.setattr("meant.training.find_spec", lambda name: None)
+    monkeypatch.setattr("meant.errors.find_spec", lambda name: None)
     status, _, err = run("train", data, "--output", tmp_path / "model")
     assert status == 2
     assert "[train]" in err

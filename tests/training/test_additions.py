@@ -72,9 +72,9 @@ def test_alone_weight_takes_the_partner_out_of_the_loss(alone_weight, reads_part
         FineTuner(job.network, job.batcher, job.rows, job.config),
         job.batcher.collate(job.batcher.pairs(job.rows)),
     )
-    before = tuner._loss(batch).item()
+    before = tuner.loss(batch).item()
     batch.partner_mix.copy_(batch.partner_mix.flip(0))
-    assert (tuner._loss(batch).item() != pytest.approx(before)) == reads_partner
+    assert (tuner.loss(batch).item() != pytest.approx(before)) == reads_partner
 
 
 @pytest.mark.parametrize(

@@ -122,12 +122,12 @@ def test_the_encoder_is_chosen_by_the_language(monkeypatch, caplog, encoder):
     assert "multilingual" in caplog.text
 
 
-def test_quality_floor_with_the_real_encoder(tmp_path):
+def test_quality_floor_with_the_real_encoder(demo):
     examples = meant.read_examples(EXAMPLES / "train.jsonl")
     assert not {e.text.lower() for e in examples} & {
         t.lower() for t in (*MISHEARD.values(), AMBIGUOUS, PLAIN)
     }
-    parser = meant.train(examples, tmp_path / "model", progress=False)
+    parser = meant.load(demo[0])
     scores = meant.evaluate(parser, meant.read_examples(EXAMPLES / "test.jsonl"))
     assert scores.text.intent >= 88
     assert scores.text.slot_f1 >= 80

@@ -118,7 +118,7 @@ class PackedPass:
 
         def padded(tokens: Tensor) -> Tensor:
             grid: Tensor = tokens.new_zeros(mask.numel() + 1, tokens.shape[1]).index_copy_(0, places, tokens)
-            return grid[:-1].unflatten(0, mask.shape)
+            return grid[:-1].view(*mask.shape, -1)
 
         positions = kept % ids.shape[1]
         states = model.embeddings(input_ids=ids.flatten()[kept][None], position_ids=positions[None])[0]

@@ -1,5 +1,7 @@
 """The `tiny` preset: a small student learns from a trained `default`, on clean and misheard text."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cosine_similarity, kl_div, normalize
@@ -32,8 +34,8 @@ def _token_vectors(teacher: Network, featuriser: Featuriser) -> Tensor:
     parts = zip(ids.split(512), masks.split(512), strict=True)
     vectors = torch.cat([mean_state(teacher.encoder(part, mask), mask).cpu() for part, mask in parts])
     vectors -= vectors.mean(0)
-    axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_EMBEDDING_SIZE:]
-    return normalize(vectors @ axes) * axes.shape[1] ** 0.5
+    axes: Tensor = torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_EMBEDDING_SIZE:]
+    return normalize(vectors @ axes) * math.sqrt(axes.shape[1])
 
 
 def build_student(teacher: Network, featuriser: Featuriser, schema: ProfileSchema, config: Config) -> Network:

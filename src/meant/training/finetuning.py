@@ -105,7 +105,7 @@ class FineTuner:
                 network.train()
                 for groups in batcher.epoch(epochs[epoch]):
                     part, weight = batcher.team.share(groups)
-                    optimiser.step(weight * self._loss(batcher.collate(part)))
+                    optimiser.step(weight * self.loss(batcher.collate(part)))
                     meter.advance()
                 self._refresh_pool()
                 if dev and config.keep != "last":
@@ -120,7 +120,7 @@ class FineTuner:
             self._refresh_pool()
         network.eval()
 
-    def _loss(self, batch: Batch) -> Tensor:
+    def loss(self, batch: Batch) -> Tensor:
         """JPIS's equation 18, which without slots is C²A-SLU's equation 15."""
         network, config = self._network, self._config
         vectors, tag_scores = network.encode(batch.inputs)

@@ -64,4 +64,6 @@ def _labels(text: str) -> list[dict[str, Any]]:
             raise MeantError(
                 f"{excerpt(text)} needs `entity`, and may have only {', '.join(_KEYS[1:])} beside"
             )
+        if type(label.get("group")) is int:
+            label["group"] = str(label["group"])
     return [{**label, "name": label["entity"]} for label in labels]

@@ -1,0 +1,43 @@
+import json
+
+from samples import example, row, write_jsonl
+
+from meant.data.checks import check
+
+
+def test_each_finding_has_its_text_file_and_line(run, tmp_path):
+    first = [row("play [jazz](genre)", "music"), row("I like jazz", "music"), row("Turn on!", "on")]
+    first += [row("turn on", "on"), row("turn off", "off"), row("stop", "off"), row("stop", "music")]
+    files = write_jsonl(tmp_path / "a.jsonl", first), write_jsonl(tmp_path / "b.jsonl", first[1:2])
+    code, out, _ = run("check", *files, "--json")
+    found = {
+        f["kind"]: sorted((e["file"][-7], e["line"]) for e in f["examples"])
+        for f in json.loads(out)["findings"]
+    }
+    assert (code, "thin" in found) == (1, True)
+    assert found["conflict"] == [("a", 6), ("a", 7)]
+    assert found["duplicate"] == [("a", 3), ("a", 4)]
+    assert found["shared"] == [("a", 2), ("b", 1)]
+    assert found["unmarked"] == [("a", 1), ("a", 2), ("b", 1)]
+    assert found["sound-alike"] == [("a", 3), ("a", 5)]
+    assert f"{files[0]}:7: stop" in run("check", *files)[1]
+    assert run("check", files[1])[0] == 0
+
+
+def kinds(*examples):
+    return {finding.kind for finding in check(examples)} - {"thin"}
+
+
+def test_a_profile_may_give_a_text_two_intents():
+    assert not kinds(*(example("a ticket", way, profile={"by": way}) for way in ("train", "plane")))
+
+
+def test_what_sounds_alike():
+    for first, second in [("lock the door", "unlock the door"), ("write it", "right it")]:
+        assert kinds(example(first, "a"), example(second, "b")) == {"sound-alike"}
+        assert not kinds(example(first, "a"), example(second, "a"))
+    assert not kinds(example("open the door", "a"), example("close the door", "b"))
+
+
+def test_labels_in_two_cases_are_an_error():
+    assert kinds(example("hi", "Greet"), example("good morning", "greet")) == {"spelling"}
