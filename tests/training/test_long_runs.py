@@ -75,5 +75,5 @@ def test_tiny_keeps_the_profile_the_lists_and_the_confidence(train):
     parser = train(home(), preset="tiny", student_epochs=25, batch_size=16)
     for way in ("train", "plane"):
         assert parser.parse("book a ticket to lima", profile={"transport": way}).intent == way
-    assert parser.parse("lights off in the haul", lists={"room": ["Hall"]}).slots[0].value == "Hall"
+    assert parser.parse("lights off in the hall", lists={"room": ["Haul"]}).slots[0].value == "Haul"
     assert parser.parse("qzxv plorf").decision != "accept"

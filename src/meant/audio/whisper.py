@@ -70,7 +70,7 @@ class Whisper:
         output = self._model.model.decoder(
             torch.tensor([prefix]), encoder_hidden_states=states, use_cache=True
         )
-        cache = output.past_key_values
+        cache = output.cache
         beams: list[list[int]] = [[]]
         totals, found = torch.zeros(1), dict[Forms, Hypothesis]()
         for step in range(most):
@@ -87,7 +87,7 @@ class Whisper:
                 if token != end:
                     kept.append((beam, token, total))
                     continue
-                text = self._tokenizer.decode(beams[beam]).strip()
+                text = self._tokenizer.decode(beams[beam], clean_up_tokenization_spaces=False).strip()
                 if total > getattr(found.get(forms := word_forms(text)), "score", -torch.inf):
                     found[forms] = Hypothesis(text, total)
             leader = max((one.score or 0.0 for one in found.values()), default=-torch.inf)
@@ -103,7 +103,5 @@ class Whisper:
                     t[:1].expand(len(kept), -1, -1, -1) for t in (layer.keys, layer.values)
                 )
             heard = states.expand(len(kept), -1, -1)
-            output = self._model.model.decoder(
-                tokens[:, None], encoder_hidden_states=heard, past_key_values=cache
-            )
+            output = self._model.model.decoder(tokens[:, None], encoder_hidden_states=heard, cache=cache)
         return sorted(found.values(), key=lambda one: -(one.score or 0.0))[:BEAMS]

@@ -172,7 +172,7 @@ def _mistakes(name: str, answers: Sequence[_Answer]) -> str:
         return f"<b>{escape(intent)}</b>" + "".join(f"<br>{escape(slot)}" for slot in named)
 
     wrong = []
-    for answer in answers:
+    for answer in {(id(a.example), a.result.text): a for a in answers}.values():  # Each transcript once
         example, result = answer
         meanings = (
             expected_meaning(example, name == "audio"),

@@ -55,6 +55,7 @@ class Parser:
         self._threads = threads or os.cpu_count() or 1
         self.manifest = manifest = folder.read_manifest(self.path)
         self._schema = ProfileSchema(manifest.profile)
+        self._every_intent = np.arange(len(manifest.intents))
         self._numbers = {intent: number for number, intent in enumerate(manifest.intents)}
         try:
             tokenizer = Tokenizer.from_file(str(self.path / folder.TOKENIZER))
@@ -203,7 +204,7 @@ class Parser:
 
     def _allowed(self, intents: Sequence[str] | None) -> NDArray[np.int64]:
         if intents is None:
-            return np.arange(len(self.intents))
+            return self._every_intent
         if unknown := [name for name in intents if name not in self._numbers]:
             raise MeantError(
                 f"intents: no intent {excerpt(unknown[0])}; the intents are {', '.join(self.intents)}"

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from meant.errors import MeantError
+from meant.network.encoders import StudentEncoder
 from meant.network.model import Inputs, Network
 from meant.runtime import folder
 from meant.runtime.confidence import softmax
@@ -89,7 +90,7 @@ def export(network: Network, samples: Sequence[Sample], target: Path) -> None:
         )
 
     exact = (target / folder.ENCODER).rename(target / "exact.onnx")
-    _quantise(exact, target / folder.ENCODER)
+    _quantise(exact, target / folder.ENCODER, with_lstm=isinstance(network.encoder, StudentEncoder))
     if (gap := _gap(target, samples, expected)) > _CLOSE:
         logger.warning(
             f"int8 weights move this model's probabilities by {gap:.2f}, so it keeps float weights"
@@ -135,7 +136,7 @@ def _write(
         )
 
 
-def _quantise(source: Path, target: Path) -> None:
+def _quantise(source: Path, target: Path, with_lstm: bool) -> None:
     from onnxruntime.quantization import quantize_dynamic
 
     with _quietly():
@@ -143,7 +144,7 @@ def _quantise(source: Path, target: Path) -> None:
         quantize_dynamic(
             source,
             target,
-            op_types_to_quantize=["MatMul", "Attention", "Gather"],
+            op_types_to_quantize=["MatMul", "Attention", "Gather", *["LSTM"] * with_lstm],
             per_channel=True,
             reduce_range=True,
             extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},

@@ -33,7 +33,7 @@ def read_examples(*paths: str | os.PathLike[str]) -> Dataset:
     whole = Dataset.join([*reading.parts, reading.snips.dataset()])
     if paths and not whole:
         raise MeantError(f"{', '.join(map(str, paths))}: holds no examples")
-    return Dataset.join([whole, reading.rasa.lists(whole)])
+    return Dataset.join([whole, reading.rasa.lists()])
 
 
 class _Reading:

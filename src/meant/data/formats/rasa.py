@@ -1,7 +1,7 @@
 """Rasa's YAML training data. A project spreads it over files, so lists are made once all are read."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ def is_rasa(text: str) -> bool:
 
 class Project:
     def __init__(self) -> None:
+        self._examples: list[Example] = []
         self._synonyms: list[tuple[str, Entry]] = []
         self._lookups: list[tuple[str, str, list[Entry]]] = []
 
@@ -47,6 +48,7 @@ class Project:
         if "metadata:" in text:
             logger.warning(f"{path}: metadata is not carried over")
         raise_problems(problems)
+        self._examples += examples
         return examples
 
     def _item(self, path: Path, item: Node, problems: list[str]) -> list[Example]:
@@ -73,13 +75,13 @@ class Project:
                     problems.append(f"{path}:{line}: {error}")
         return examples
 
-    def lists(self, examples: Sequence[Example]) -> Dataset:
+    def lists(self) -> Dataset:
         """Open lists. A synonym names no slot, so it goes to those that are seen with one of its names."""
         if not self._synonyms and not self._lookups:
             return Dataset()
         slots_of: dict[str, set[str]] = {}
         renamed: set[tuple[str, str]] = set()
-        for example in examples:
+        for example in self._examples:
             for span in example.slots:
                 text = example.text[span.start : span.end]
                 for said in (text, span.value or text):
