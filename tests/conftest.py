@@ -11,6 +11,14 @@ import meant
 from meant.cli import main
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a trained model go to one worker, so that it is trained once. The slowest start."""
+    items.sort(key=lambda item: "demo" not in item.fixturenames)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("demo" if "demo" in item.fixturenames else item.path.stem))
+
+
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
     return build_encoder(tmp_path_factory.mktemp("encoder"))

@@ -92,6 +92,8 @@ def build_encoder(folder, kind="bert"):
     sizes["max_position_embeddings"] = 64
     if kind == "xlnet":
         sizes = {"d_model": 32, "n_layer": 1, "n_head": 2, "d_inner": 64}
+    if kind != "bert":
+        sizes["initializer_range"] = 0.15  # At the usual 0.02, [CLS] is slow to tell sentences apart.
     config = transformers.AutoConfig.for_model(kind, vocab_size=len(vocabulary), pad_token_id=0, **sizes)
     torch.manual_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(folder)

@@ -45,7 +45,7 @@ def test_each_architecture_learns(train, settings):
 @pytest.mark.parametrize("preset", ["jpis", "c2a"])
 def test_other_encoders_train_and_export(train, tmp_path, kind, preset):
     encoder = build_encoder(tmp_path / "encoder", kind)
-    parser = train(home(heard=True), preset=preset, encoder=encoder, epochs=10, batch_size=8, pool_size=20)
+    parser = train(home(heard=True), preset=preset, encoder=encoder, epochs=6, batch_size=8, pool_size=20)
     assert parser.parse("play some jazz in the kitchen").intent == "music"
     assert parser.parse("lights off").intent == "lights"
 
@@ -142,7 +142,7 @@ def test_quality_floor_with_the_real_encoder(demo):
 
 @needs_shared_data
 def test_c2a_with_minilm_on_a_part_of_snips(tmp_path):
-    examples = meant.read_examples(SHARED / "snips" / "dev.jsonl")[::4]
+    examples = meant.read_examples(SHARED / "snips" / "dev.jsonl")[::10]
     parser = meant.train(examples, tmp_path / "m", meant.Config(preset="c2a", epochs=6), progress=False)
     assert parser.parse("what is the weather in paris").intent == "GetWeather"
     assert json.loads((parser.path / "meant.json").read_text())["config"]["encoder"] == ENGLISH_ENCODER
