@@ -83,6 +83,13 @@ def test_gibberish_and_other_topics_are_not_accepted(parser, text):
     assert parser.parse(text).decision != "accept"
 
 
+@pytest.mark.parametrize("mark", ["<unk>", "[unk]", "< UNK >"])
+def test_a_word_that_the_recogniser_did_not_know_is_no_value(parser, mark):
+    result = parser.parse(f"play {mark}")
+    assert values(result) == [("genre", None)]
+    assert result.decision != "accept"
+
+
 @pytest.mark.parametrize("text", ["", "  ", "..."])
 def test_text_without_words_is_rejected(parser, text):
     assert parser.parse(text) == meant.Result(text, None, 0.0, "reject")

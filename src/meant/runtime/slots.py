@@ -1,6 +1,7 @@
 """From tag scores to slots with their values."""
 
 import copy
+import re
 import unicodedata
 from collections.abc import Container, Mapping, Sequence
 from datetime import datetime
@@ -23,6 +24,8 @@ _SURE_FROM = 0.5
 _MOST_HINTED = 100
 # What spelling an entry adds to a word's tag score. The tagger has its own view of a word that it has seen.
 _SEEN_WORD_BONUS, _NEW_WORD_BONUS = 2.0, 6.0
+# What Kaldi and Vosk write for a word outside their vocabulary.
+_UNHEARD = re.compile(r"[<\[] ?unk ?[>\]]", re.IGNORECASE)
 
 
 class Reading(NamedTuple):
@@ -97,6 +100,8 @@ class SlotReader:
                 value, sure = copy.deepcopy(match.value), sure and match.sure
             elif not kind and (name not in lists or name in self._manifest.open_lists):
                 value = unicodedata.normalize("NFC", text[start:end])
+            if any(mark.start() < end and start < mark.end() for mark in _UNHEARD.finditer(text)):
+                value = None
             sure = sure and value is not None and chance >= _SURE_FROM
             slots.append(
                 Slot(name, text[start:end], start, end, value, round(chance, DIGITS), role, group, kind)
