@@ -22,6 +22,8 @@ def as_seen(example: meant.Example, view: View) -> meant.Example:
         return replace(example, profile={})
     if view == "one-best":
         return replace(example, heard=tuple(guesses[:1] for guesses in example.heard))
+    if view == "one-best-no-profile":
+        return as_seen(as_seen(example, "one-best"), "no-profile")
     if view == "negated":
         return replace(example, text=f"don't {example.text}", slots=(), heard=())
     if view == "oracle":
