@@ -52,7 +52,7 @@ class Parser:
         self.path = Path(path)
         self._absolute_path = self.path.absolute()
         self._given_lists: Lists = {}
-        self._threads = threads or os.cpu_count() or 1
+        self._threads = threads or _usable_cores()
         self.manifest = manifest = folder.read_manifest(self.path)
         self._schema = ProfileSchema(manifest.profile)
         self._every_intent = np.arange(len(manifest.intents))
@@ -235,6 +235,11 @@ class Parser:
         return (
             f"unknown profile field {', '.join(map(excerpt, unknown))} passed over; known fields: {known}",
         )
+
+
+def _usable_cores() -> int:
+    """A container or `taskset` may leave a process fewer cores than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _reopen(path: Path, threads: int, lists: Lists, accept_from: float) -> Parser:
