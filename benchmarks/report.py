@@ -22,7 +22,6 @@ _DIGITS = {"calibration_error": 3, "auroc": 3, "misheard": 0, "unlisted": 0}
 _MEASURED = {
     "speed": speed.render,
     "rates": speed.render_rates,
-    "linear": speed.render_linear,
     "growth": growth.render,
     "coffee": coffee.render,
 }

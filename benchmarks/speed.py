@@ -162,12 +162,6 @@ def render_rates(results: Path) -> str:
     return markdown(["Work", "Sentences a second"], rows)
 
 
-def render_linear(results: Path) -> str:
-    found = saved(results / "speed.json").get("linear on all")
-    rows = [[_TITLES["linear"], f"{found['intent']:.1f}", f"{found['slu_f1']:.1f}"]] if found else []
-    return markdown(["Peer", "Intent, transcripts", "SLU-F1, transcripts"], rows)
-
-
 def main(
     data: Annotated[Path, typer.Option(help="The folder that holds the corpora.")],
     rasa: Annotated[str | None, typer.Option(help="The Python of an environment with Rasa 3.6.21.")] = None,
@@ -216,13 +210,6 @@ def main(
     for name in ("default", "tiny"):
         once(path, f"rates {name}", lambda name=name: parsing_rates(work / name, texts))
     once(path, "rates", lambda: training_rates(meant.read_examples(slurp / "train.jsonl")))
-
-    def linear_on_all() -> dict[str, float]:
-        subject = Subject("linear", work / "linear-full")
-        _timed(subject.command("train", slurp / "train.jsonl", subject.model), work)
-        return compare({"linear": subject}, test)["linear"]
-
-    once(path, "linear on all", linear_on_all)
     print(render(results), render_rates(results), sep="\n")
 
 
