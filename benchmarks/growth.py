@@ -91,7 +91,7 @@ CASES = {
     slot_types: ("Slot types, of ten rows each", 50),
     list_entries: ("List entries: indexing, and 100 lookups by sound", 10_000),
     sentence_length: ("Words in each of 1,000 sentences", 20),
-    lines: ("Lines for `parse --input`", 10_000),
+    lines: ("Lines for `parse --input`", 100_000),
 }
 
 
