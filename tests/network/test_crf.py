@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from meant.data.tags import to_runs
+from meant.data.tags import legal_moves, to_runs
 from meant.network.crf import IntentCRF
 from meant.runtime.viterbi import SlotDecoder
 
@@ -56,6 +56,22 @@ def test_decoder_finds_the_best_path_and_each_slots_chance(seed):
         assert chance == pytest.approx(
             sum(p for path, p in chances.items() if run in to_runs(path)), abs=1e-4
         )
+
+
+def test_the_decoders_shortcuts_never_change_the_best_path():
+    rng, (may_start, may_follow), counts = np.random.default_rng(0), legal_moves(2), set()
+    paths = np.array(list(product(range(5), repeat=4)))
+    paths = paths[may_start[paths[:, 0]] & may_follow[paths[:, :-1], paths[:, 1:]].all(1)]
+    for _ in range(600):
+        first, last, *moves = rng.normal(0, rng.choice([0.3, 3]), (7, 5))
+        moves, scores = np.array(moves), rng.normal(0, rng.choice([0.3, 3]), (4, 5))
+        scores[:, 0] += rng.choice([0, 3, 8])
+        totals = first[paths[:, 0]] + scores[range(4), paths].sum(1) + last[paths[:, -1]]
+        totals += moves[paths[:, :-1], paths[:, 1:]].sum(1)
+        found = SlotDecoder(np.zeros((1, 5)), first, moves, last).decode(scores, 0)
+        assert [run for run, _ in found] == to_runs(paths[totals.argmax()].tolist())
+        counts.add(len(found))
+    assert counts == {0, 1, 2, 3, 4}
 
 
 def test_a_long_sentence_with_extreme_scores_keeps_its_chances():

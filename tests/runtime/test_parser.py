@@ -127,3 +127,12 @@ print([event for event in events if event.startswith(("socket.", "pickle."))])
         [sys.executable, "-c", program, parser.path], capture_output=True, text=True, check=True
     )
     assert done.stdout == "[]\n[]\n"
+
+
+def test_good_and_bad_requests_keep_their_places_over_many_lots(parser, monkeypatch):
+    monkeypatch.setattr("meant.runtime.parser._AT_ONCE", 12)
+    requests = [{"txt": "x"}, "play jazz", "?", {"hypotheses": ["lights off", "", "lights of"]}, {}] * 5
+    answers = parser.try_many(iter(requests))
+    assert [isinstance(a, meant.MeantError) for a in answers] == [True, False, False, False, True] * 5
+    good = [answer for answer in answers if isinstance(answer, meant.Result)]
+    assert good == list(map(parser.parse_request, requests[1:4])) * 5

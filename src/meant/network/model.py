@@ -67,7 +67,10 @@ class Network(nn.Module):
         if self.profile_attention:
             # Applied to every token, so that the profile reaches the intent under any pooling.
             states = self.profile_attention(states, inputs.profile)
-        words = torch.gather(states, 1, inputs.starts[..., None].expand(-1, -1, states.shape[-1]))
+        if torch.onnx.is_in_onnx_export():  # One sentence needs two nodes for this, and a batch ten.
+            words = states.index_select(1, inputs.starts[0])
+        else:
+            words = torch.gather(states, 1, inputs.starts[..., None].expand(-1, -1, states.shape[-1]))
         if self.word_pooling:
             vectors = self.word_pooling(words, inputs.word_mask)
         elif self.pooling == "cls":

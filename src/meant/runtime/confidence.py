@@ -20,7 +20,7 @@ def softmax(scores: Floats) -> NDArray[np.float64]:
 
 
 def known_share(forms: Forms, known: Container[str]) -> float:
-    return sum(form in known for form in forms) / len(forms)
+    return sum(map(known.__contains__, forms)) / len(forms)
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,16 @@ class Confidence(Arrays):
 
     def signs(self, vector: Floats, known: float) -> tuple[float, float, float]:
         point = vector.dot(self.whitening)
-        gap = float(point.dot(point) + 2 * (self._lengths - self.centres.dot(point)).min())
+        nearness = self.centres.dot(point) - self._lengths
+        gap = float(point.dot(point)) - 2 * nearness.item(nearness.argmax())
         return 1.0, math.log1p(max(0.0, gap) / len(point)), known - 1
 
     def chances(self, scores: Floats, vector: Floats, known: float) -> NDArray[np.float64]:
         sharpness, *weights = self.weights.tolist()
         belongs = (1 + math.tanh(sum(map(mul, self.signs(vector, known), weights)) / 2)) / 2
-        odds = np.exp((scores - scores.max()) * math.exp(sharpness), dtype=np.float64)
-        return np.asarray(odds * (belongs / odds.sum()))
+        odds = scores.astype(np.float64)
+        odds -= scores.item(scores.argmax())
+        odds *= math.exp(sharpness)
+        np.exp(odds, odds)
+        odds *= belongs / sum(odds.tolist())
+        return odds

@@ -4,11 +4,10 @@ import copy
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,16 +17,17 @@ from meant.data.entries import MODEL_LISTS, Lists, check_lists
 from meant.data.fields import Profile
 from meant.data.hypotheses import Hypothesis, partner_mix, shares
 from meant.data.profiles import ProfileSchema
-from meant.data.words import Forms, split_words, word_forms
+from meant.data.words import Forms, Word, split_words, word_forms
 from meant.errors import MeantError, excerpt
 from meant.runtime import folder
 from meant.runtime.confidence import Confidence, known_share
-from meant.runtime.features import Featuriser
+from meant.runtime.features import Featuriser, Tokens
 from meant.runtime.graphs import Encoded, Floats, Graphs
 from meant.runtime.ngrams import NGrams
 from meant.runtime.request import Request
 from meant.runtime.result import CONFIRM_FROM, DIGITS, RankedIntent, Result, decide
 from meant.runtime.slots import Reading, SlotReader
+from meant.runtime.stages import in_lots, on_threads, usable_cores
 from meant.runtime.viterbi import SlotDecoder
 from meant.sound.lexicon import Lexicon
 from meant.sound.mishearing import Mishearer
@@ -36,6 +36,19 @@ RANKING_LENGTH = 5
 # A hypothesis is close to the best one if it has this much of that one's share.
 _CLOSE = 0.5
 _ALONE = np.ones(1)
+_AT_ONCE = 4096
+
+
+class _Task(NamedTuple):
+    """A request that has passed every check. The last three have an item for each hypothesis with words."""
+
+    request: Request
+    profile: Floats
+    allowed: NDArray[np.int64]
+    reader: SlotReader
+    spoken: list[tuple[Hypothesis, list[Word]]]
+    forms: list[Forms]
+    tokens: list[Tokens]
 
 
 def load(path: str | os.PathLike[str], threads: int | None = None) -> "Parser":
@@ -52,7 +65,7 @@ class Parser:
         self.path = Path(path)
         self._absolute_path = self.path.absolute()
         self._given_lists: Lists = {}
-        self._threads = threads or _usable_cores()
+        self._threads = threads or usable_cores()
         self.manifest = manifest = folder.read_manifest(self.path)
         self._schema = ProfileSchema(manifest.profile)
         self._every_intent = np.arange(len(manifest.intents))
@@ -148,7 +161,8 @@ class Parser:
 
     def parse_request(self, request: str | Mapping[str, Any]) -> Result:
         """As `parse`, for a request that came as JSON."""
-        return self._answer(Request.read(request))
+        task = self._prepare(request)
+        return self._answer(task, self._encode(task))
 
     def parse_many(self, requests: Iterable[str | Mapping[str, Any]]) -> list[Result]:
         """Parse texts or requests in parallel. Each answer is the one that `parse` gives."""
@@ -163,28 +177,39 @@ class Parser:
     def try_many(self, requests: Iterable[str | Mapping[str, Any]]) -> list[Result | MeantError]:
         """As `parse_many`, but a bad request has its error in its place and the rest go on."""
 
-        def attempt(request: str | Mapping[str, Any]) -> Result | MeantError:
+        def prepare(request: str | Mapping[str, Any]) -> _Task | MeantError:
             try:
-                return self.parse_request(request)
+                return self._prepare(request)
             except MeantError as error:
                 return error
 
-        requests = list(requests)
-        if self._threads == 1 or len(requests) < 2:
-            return list(map(attempt, requests))
-        with ThreadPoolExecutor(self._threads) as pool:
-            return list(pool.map(attempt, requests))
+        answers: list[Result | MeantError] = []
+        for lot in in_lots(map(prepare, requests), _size, _AT_ONCE):
+            tasks = [task for task in lot if isinstance(task, _Task)]
+            encoded = iter(on_threads(self._encode, tasks, self._threads))
+            answers += [
+                self._answer(task, next(encoded)) if isinstance(task, _Task) else task for task in lot
+            ]
+        return answers
 
-    def _answer(self, request: Request) -> Result:
-        profile, warnings = self._schema.encode(request.profile), self._warnings(request.profile)
-        allowed, reader = self._allowed(request.intents), self._slots.with_lists(request.lists)
-        guesses = request.guesses
-        spoken = [(guess, words) for guess in guesses if (words := split_words(guess.text))]
+    def _prepare(self, given: str | Mapping[str, Any]) -> _Task:
+        """Whatever is wrong with a request is found here."""
+        request = Request.read(given)
+        profile, allowed = self._schema.encode(request.profile), self._allowed(request.intents)
+        reader = self._slots.with_lists(request.lists)
+        spoken = [(guess, words) for guess in request.guesses if (words := split_words(guess.text))]
+        forms = [tuple([word.form for word in words]) for _, words in spoken]
+        return _Task(request, profile, allowed, reader, spoken, forms, list(map(self._featurise, forms)))
+
+    def _encode(self, task: _Task) -> list[Encoded]:
+        return [self._graphs.encode(tokens, task.profile) for tokens in task.tokens]
+
+    def _answer(self, task: _Task, encoded: Sequence[Encoded]) -> Result:
+        request, profile, allowed, reader, spoken, forms, _ = task
+        warnings = self._warnings(request.profile)
         if not spoken:
-            return Result(guesses[0].text, None, 0.0, "reject", warnings=warnings)
+            return Result(request.guesses[0].text, None, 0.0, "reject", warnings=warnings)
 
-        forms = [tuple(word.form for word in words) for _, words in spoken]
-        encoded = [self._graphs.encode(self._featurise(one), profile) for one in forms]
         weights = shares([guess for guess, _ in spoken]) if len(spoken) > 1 else _ALONE
         chances = self._intent_chances(forms, encoded, weights, profile)
         order = allowed[(-chances[allowed]).argsort(kind="stable")[:RANKING_LENGTH]].tolist()
@@ -237,9 +262,11 @@ class Parser:
         )
 
 
-def _usable_cores() -> int:
-    """A container or `taskset` may leave a process fewer cores than the machine has."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _size(task: _Task | MeantError) -> int:
+    """What a task holds in memory until it is answered, in tokens and list entries."""
+    if isinstance(task, MeantError):
+        return 1
+    return 1 + sum(len(t.ids) for t in task.tokens) + sum(map(len, task.request.lists.values()))
 
 
 def _reopen(path: Path, threads: int, lists: Lists, accept_from: float) -> Parser:

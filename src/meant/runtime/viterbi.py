@@ -20,9 +20,13 @@ class SlotDecoder:
         self.intent_bias = intent_bias
         self._first = np.where(may_start, first, -np.inf)
         self._last = last
-        self._may_start = may_start
+        self._may_start, self._ones = may_start.astype(np.float64), np.ones(len(first))
         self._moves = np.where(may_follow, moves, -np.inf)
         self._odds = np.exp(self._moves.astype(np.float64))
+        # The most that the moves into and out of a tag can gain over staying at O.
+        gains = self._moves - self._moves[0, 0]
+        self._most_gained = gains.max(axis=0).clip(min=0) + gains[:, 0].clip(min=0)
+        self._most_gained[0] = 0
 
     @classmethod
     def load(cls, path: Path) -> "SlotDecoder":
@@ -36,18 +40,20 @@ class SlotDecoder:
         scores = tag_scores + self.intent_bias[intent]
         scores[0] += self._first
         scores[-1] += self._last
+        if not any((scores + self._most_gained).argmax(1).tolist()):
+            return []  # No tag can beat O anywhere.
         odds, forward, backward = self._forward_backward(scores)
         marginals = forward * backward
+        tags = marginals.argmax(1).tolist()
         # A path that is likelier than all others together is the best, and most sentences have one.
-        is_plain = len(scores) - marginals.max(axis=1).sum() < 0.5
-        tags = marginals.argmax(axis=1).tolist() if is_plain else self._best_path(scores)
+        if (chance := self._along(tags, 0, len(tags), odds, forward) * backward.item(-1)) <= 0.5:
+            # Each tag of the best path is at least as likely as this whole path. Half allows for rounding.
+            tags = self._best_path(scores, (np.maximum.reduce(marginals) >= chance / 2).nonzero()[0])
 
         found = []
         for run in to_runs(tags):
             slot, start, stop = run
-            chance = forward.item(start, tags[start])
-            for i in range(start + 1, stop):
-                chance *= self._odds.item(tags[i - 1], tags[i]) * odds.item(i, tags[i])
+            chance = self._along(tags, start, stop, odds, forward)
             if stop == len(tags):
                 chance *= backward.item(stop - 1, 0)
             else:  # The slot ends here only if the next tag is not its own I.
@@ -59,26 +65,41 @@ class SlotDecoder:
             found.append((run, min(1.0, max(0.0, chance))))
         return found
 
-    def _best_path(self, scores: Scores) -> list[int]:
-        best = [scores[0]]
-        for row in scores[1:]:
-            best.append(np.maximum.reduce(self._moves + best[-1][:, None]) + row)
-        path = [int(best.pop().argmax())]
+    def _along(self, tags: list[int], start: int, stop: int, odds: Scores, forward: Scores) -> float:
+        """The forward pass up to `stop`, for the paths that follow `tags` from `start`."""
+        chance = forward.item(start, tags[start])
+        for i in range(start + 1, stop):
+            chance *= self._odds.item(tags[i - 1], tags[i]) * odds.item(i, tags[i])
+        return chance
+
+    def _best_path(self, scores: Scores, among: NDArray[np.intp]) -> list[int]:
+        """Viterbi's algorithm, on the tags `among`."""
+        moves, rows = self._moves.take(among, 0).take(among, 1), iter(scores.take(among, 1))
+        best = [next(rows)]
+        for row in rows:
+            best.append(np.maximum.reduce(moves + best[-1][:, None]) + row)
+        path = [best.pop().argmax()]
         while best:
-            path.append(int((self._moves[:, path[-1]] + best.pop()).argmax()))
-        return path[::-1]
+            path.append((moves[:, path[-1]] + best.pop()).argmax())
+        return [among.item(place) for place in reversed(path)]
 
     def _forward_backward(self, scores: Scores) -> tuple[Scores, Scores, Scores]:
         """Each word's odds and the two passes, scaled so that forward times backward is a tag's chance."""
-        shifted = scores - scores.max(axis=1, keepdims=True)
-        odds = np.exp(np.maximum(shifted, _LOWEST, out=shifted), dtype=np.float64)
+        odds = scores.astype(np.float64)
+        odds -= np.maximum.reduce(odds, 1, keepdims=True)
+        np.exp(np.maximum(odds, _LOWEST, out=odds), odds)
         odds[0] *= self._may_start
         forward, backward = odds.copy(), np.empty_like(odds)
-        for i in range(1, len(odds)):
+        rows = iter(forward)
+        before = next(rows)
+        for i, row in enumerate(rows, 1):
             if not i % _STEPS_UNSCALED:
-                odds[i] /= forward[i - 1].sum()
-            np.multiply(forward[i - 1].dot(self._odds), odds[i], forward[i])
-        backward[-1] = 1 / forward[-1].sum()
+                odds[i] /= before.dot(self._ones)
+                row[:] = odds[i]
+            row *= before.dot(self._odds)
+            before = row
+        after = backward[-1]
+        after.fill(1 / before.dot(self._ones))
         for i in range(len(odds) - 1, 0, -1):
-            self._odds.dot(odds[i] * backward[i], backward[i - 1])
+            after = self._odds.dot(odds[i] * after, backward[i - 1])
         return odds, forward, backward

@@ -18,6 +18,7 @@ from uvicorn.supervisors import Multiprocess
 from meant.audio import Recogniser
 from meant.errors import MeantError
 from meant.runtime.parser import Parser
+from meant.runtime.stages import usable_cores
 from meant.serving.app import create_app
 from meant.serving.guards import SECONDS_FOR_BODY, Queue
 from meant.serving.home_assistant import Agent
@@ -89,7 +90,7 @@ def serve(
             if agent:
                 logger.warning("Wyoming has no token, so keep its port to a network that you trust")
         # With two threads or more, one slow request does not hold up the rest.
-        threads = max(2, min(4, (os.cpu_count() or 1) // workers))
+        threads = max(2, min(4, usable_cores() // workers))
         config = uvicorn.Config(
             Worker(parser, threads, recogniser, agent, language),
             factory=True,
