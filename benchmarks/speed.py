@@ -155,7 +155,7 @@ def render_rates(results: Path) -> str:
         "rates": "Training",
     }
     rows = [
-        [f"{title}: {titles[k]}", f"{v:,}"]
+        [f"{title}: {titles[k]}", f"{v:,.0f}"]
         for key, title in parts.items()
         for k, v in content.get(key, {}).items()
     ]

@@ -12,26 +12,28 @@ from pathlib import Path
 import meant
 from meant.config import ENGLISH_ENCODER
 
-_ROUNDS, _SENTENCES = 4, 640
+_SENTENCES = 512
 _CLIENTS = 8
 
 
-def _rates(sides: dict[str, Callable[[int], int]]) -> dict[str, float]:
+def _rates(sides: dict[str, Callable[[int], int]], rounds: int = 4) -> dict[str, float]:
     """The sides take turns, so that a busy moment slows them all. The first round only warms up."""
     totals = {name: [0, 0.0] for name in sides}
-    for turn in range(_ROUNDS):
+    for turn in range(rounds):
         for name, work in sides.items():
             start = time.perf_counter()
             count = work(turn)
             if turn:
                 totals[name] = [totals[name][0] + count, totals[name][1] + time.perf_counter() - start]
-    return {name: round(count / seconds) for name, (count, seconds) in totals.items()}
+    return {name: round(count / seconds, 1) for name, (count, seconds) in totals.items()}
 
 
 def training_rates(examples: meant.Dataset) -> dict[str, float]:
+    """Our batches are those of a whole first epoch, and bear their share of the time taken to draw it."""
     import torch
     import transformers
 
+    from meant.network.loading import cpu_has_bfloat16
     from meant.training import pipeline
     from meant.training.batches import chunks
     from meant.training.finetuning import FineTuner
@@ -55,19 +57,29 @@ def training_rates(examples: meant.Dataset) -> dict[str, float]:
             adam.zero_grad()
         return _SENTENCES // 4
 
-    def ours(**settings: object) -> Callable[[int], int]:
+    drawing: dict[str, float] = {}
+
+    def ours(name: str, **settings: object) -> Callable[[int], int]:
         job = pipeline.prepare(examples, [], meant.Config(device="cpu", **settings))
         tuner = FineTuner(job.network.train(), job.batcher, job.rows, job.config)
         optimiser = Optimiser(job.network.parameters(), [], job.config, 1000, job.batcher.team)
+        start = time.perf_counter()
+        batches = iter(job.batcher.epoch(job.rows))
+        drawing[name] = (time.perf_counter() - start) / len(job.rows)
 
         def work(turn: int) -> int:
-            for groups in job.batcher.epoch(rng.sample(job.rows, _SENTENCES)):
-                optimiser.step(tuner.loss(job.batcher.collate(groups)))
-            return _SENTENCES
+            count = 0
+            while count < _SENTENCES:
+                optimiser.step(tuner.loss(job.batcher.collate(groups := next(batches))))
+                count += len(groups)
+            return count
 
         return work
 
-    return _rates({"stock": stock, "float32": ours(bfloat16=False), "default": ours()})
+    sides = {"stock": stock, "default": ours("default")}
+    if cpu_has_bfloat16():
+        sides["float32"] = ours("float32", bfloat16=False)
+    return {name: round(1 / (1 / rate + drawing.get(name, 0)), 1) for name, rate in _rates(sides, 9).items()}
 
 
 async def _post_all(port: int, texts: Iterator[str]) -> None:
