@@ -45,10 +45,13 @@ class StudentEncoder(nn.Module):
         super().__init__()
         self.embedding = nn.Embedding.from_pretrained(token_vectors)
         self.lstm = nn.LSTM(token_vectors.shape[1], self.size // 2, batch_first=True, bidirectional=True)
+        self.shortcut = nn.Linear(token_vectors.shape[1], self.size)
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
-        return _recur(self.lstm, self.dropout(self.embedding(ids)), mask)
+        embedded = self.dropout(self.embedding(ids))
+        states: Tensor = _recur(self.lstm, embedded, mask) + self.shortcut(embedded)
+        return states
 
 
 class PretrainedEncoder(nn.Module):

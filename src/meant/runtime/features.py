@@ -28,7 +28,7 @@ class Featuriser:
         tokenizer.no_padding()
         self.tokenizer = tokenizer
         self.max_tokens = max_tokens
-        self._pieces = lru_cache(REMEMBERED_WORDS)(partial(_pieces, tokenizer))
+        self.pieces = lru_cache(REMEMBERED_WORDS)(partial(_pieces, tokenizer))
         # What the tokenizer puts around a sentence, such as [CLS] and [SEP].
         whole = tokenizer.encode([" a"], is_pretokenized=True)
         inner = [i for i, word in enumerate(whole.word_ids) if word is not None]
@@ -38,7 +38,7 @@ class Featuriser:
         ids, starts = self._before.copy(), []
         for form in forms:
             starts.append(len(ids))
-            ids += self._pieces(form)
+            ids += self.pieces(form)
         ids += self._after
         if len(ids) > self.max_tokens:
             raise MeantError(

@@ -91,6 +91,10 @@ class Mishearer:
         """Words of the language, whether rare or common."""
         return tuple(_draw(self._vocabulary[sound], rng)[0] for sound in rng.choices(self._sounds, k=count))
 
+    def words(self) -> list[str]:
+        """The words of the language and of the data, roughly the commonest first."""
+        return [word for sound in self._sounds for (word,) in self._vocabulary[sound]]
+
     def _edits(self, forms: Forms, edges: Collection[int], rate: float, rng: random.Random) -> list[Edit]:
         """On average the share `rate` of words is hit. No edit crosses an edge, and some word is left."""
         # Real errors cluster: many sentences come through whole, and some are badly broken.

@@ -86,7 +86,7 @@ class Batcher:
         self._device = torch.device(config.device)
         self.team = Team(config.device)
         self.rng = random.Random(config.seed)
-        self._mishearer = mishearer
+        self.mishearer = mishearer
         self._recombine = recombiner
         self._spellings = list(words)
 
@@ -163,7 +163,7 @@ class Batcher:
         return self.rng.choices(recording.hypotheses, recording.shares.tolist())[0]
 
     def misheard(self, sentence: Sentence, rate: float, rng: random.Random) -> Sentence:
-        forms, runs = self._mishearer.with_slots(sentence.forms, sentence.runs or (), rate, rng)
+        forms, runs = self.mishearer.with_slots(sentence.forms, sentence.runs or (), rate, rng)
         return Sentence(forms, None if sentence.runs is None else runs)
 
     def gibberish(self, rng: random.Random) -> Forms:
@@ -171,7 +171,7 @@ class Batcher:
         letters = "".join(rng.choices(self._spellings, k=20))
         if rng.random() < 0.5:
             return tuple("".join(rng.choices(letters, k=rng.randint(1, 6))) for _ in range(rng.randint(1, 3)))
-        return self._mishearer.any_words(rng.randint(1, 6), rng)
+        return self.mishearer.any_words(rng.randint(1, 6), rng)
 
     def _typed(self, row: Row) -> Group:
         sentence = self._recombine(row, self._config.swap_values or 0, self.rng)

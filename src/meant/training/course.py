@@ -81,4 +81,4 @@ class Course:
 
     def _ngrams(self, rows: Sequence[Row]) -> NGrams:
         count = self._network.intent.out_features
-        return fit_ngrams(rows, count) if self._use_ngrams else no_ngrams(count)
+        return fit_ngrams(rows, count, small=self._config.student) if self._use_ngrams else no_ngrams(count)

@@ -132,7 +132,7 @@ class FineTuner:
             alone = self._intent_loss(network.classify(vectors, vectors, profile, visible), batch)
             intent_loss = intent_loss.lerp(alone, config.alone_weight)
         if self._distiller:
-            intent_loss = intent_loss + self._distiller(batch.inputs, vectors, network.intent(vectors))
+            intent_loss = intent_loss + self._distiller(batch, vectors)
         if tag_scores.shape[-1] == 1:
             return intent_loss
         assert batch.inputs.word_mask is not None

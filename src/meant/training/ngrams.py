@@ -11,7 +11,7 @@ from meant.runtime.ngrams import NGrams, hashed, weighted
 from meant.training.rows import Row
 
 _PLACES = 16_384
-_MOST_WEIGHTS = 2_500_000
+_MOST_WEIGHTS, _MOST_IN_SMALL = 2_500_000, 1_000_000
 _STEPS = 25
 # The regression's scores run from 0 to 1, and the network's lie about 6 apart.
 _WEIGHT = 3.0
@@ -21,8 +21,8 @@ def no_ngrams(intent_count: int) -> NGrams:
     return NGrams(np.zeros(0, dtype=np.float32), np.zeros((0, intent_count), dtype=np.float16))
 
 
-def fit_ngrams(rows: Sequence[Row], intent_count: int) -> NGrams:
-    size = min(_PLACES, max(2048, _MOST_WEIGHTS // intent_count))
+def fit_ngrams(rows: Sequence[Row], intent_count: int, small: bool = False) -> NGrams:
+    size = min(_PLACES, max(2048, (_MOST_IN_SMALL if small else _MOST_WEIGHTS) // intent_count))
     parts = [hashed(forms, size) for row in rows for forms in row.texts]
     counts = np.bincount(np.concatenate([places for places, _ in parts]), minlength=size)
     rarity = (np.log((len(parts) + 1) / (counts + 1)) + 1).astype(np.float32)

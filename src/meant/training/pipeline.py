@@ -27,11 +27,12 @@ from meant.training.batches import Batcher
 from meant.training.checkpoints import Checkpoint
 from meant.training.class_means import sentence_vectors
 from meant.training.course import Additions, Course
-from meant.training.distillation import Distiller, build_student, student_config
+from meant.training.distillation import Distiller, build_student, student_config, token_vectors
 from meant.training.encoders import Backbone, choose_encoder, load_backbone
 from meant.training.export import export
 from meant.training.families import by_family, find_families
 from meant.training.finetuning import TRAINING, default_epochs
+from meant.training.inventing import Inventor
 from meant.training.pretraining import PreTrainer
 from meant.training.prior import fit_prior
 from meant.training.pronunciations import build_lexicon
@@ -188,11 +189,16 @@ def fine_tune(job: Job, progress: bool, checkpoint: Checkpoint | None = None) ->
 def distil(job: Job, progress: bool, checkpoint: Checkpoint) -> tuple[Job, Additions]:
     _seed(job)
     config = student_config(job.config, sum(1 + len(row.recordings) for row in job.rows))
-    student = build_student(job.network, job.backbone.featuriser, job.schema, config)
+    featuriser = job.backbone.featuriser
+    vectors = token_vectors(job.network, featuriser)
+    student = build_student(job.network, vectors, job.schema, config)
+    inventor = Inventor(
+        [row.typed.forms for row in job.rows], job.batcher.mishearer.words(), featuriser, vectors
+    )
     assert config.batch_size
     course = Course(student, job.batcher.resized(config.batch_size), job.rows, config, job.labels)
     return replace(job, network=student), course.run(
-        job.dev, progress, checkpoint, Distiller(job.network, student)
+        job.dev, progress, checkpoint, Distiller(job.network, student, job.batcher, inventor)
     )
 
 
