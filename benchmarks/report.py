@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Sequence
 from functools import reduce
+from importlib import import_module
 from operator import getitem
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
-from benchmarks import coffee, growth, speed
 from benchmarks.measured import DOCS, RESULTS, markdown
 from benchmarks.pairs import draw_pairs
 from benchmarks.runs import result_path
@@ -19,12 +19,6 @@ from benchmarks.tables import Row, Table, load_table
 Run = dict[str, Any]
 
 _DIGITS = {"calibration_error": 3, "auroc": 3, "misheard": 0, "unlisted": 0}
-_MEASURED = {
-    "speed": speed.render,
-    "rates": speed.render_rates,
-    "growth": growth.render,
-    "coffee": coffee.render,
-}
 _BLOCK = re.compile(r"(<!-- (table|pairs|measured) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -98,12 +92,16 @@ def render_pairs(results: Path, table: Table, docs: Path) -> str:
 
 
 def rewrite(text: str, results: Path, docs: Path) -> str:
-    """A page with what stands between `<!-- table NAME -->` and `<!-- end -->` made anew."""
+    """A page with what stands between `<!-- table NAME -->` and `<!-- end -->` made anew.
+
+    `<!-- measured MODULE -->` is made by that module's `render`, and `MODULE.NAME` by another function.
+    """
 
     def block(match: re.Match[str]) -> str:
         start, kind, name, end = match.groups()
         if kind == "measured":
-            return start + _MEASURED[name](results) + end
+            module, _, function = name.partition(".")
+            return start + getattr(import_module(f"benchmarks.{module}"), function or "render")(results) + end
         table = load_table(name)
         return (
             start

@@ -3,6 +3,7 @@
 Rasa's Python 3.10 runs this file too, so each kind imports only what it needs.
 """
 
+import dataclasses
 import json
 import pickle
 import resource
@@ -119,7 +120,7 @@ def open_meant(folder: Path, graphs: Any = None) -> Parse:
     import meant
 
     parser = meant.load(folder, threads=1)
-    parser._graphs = graphs or parser._graphs
+    parser.model = dataclasses.replace(parser.model, graphs=graphs or parser.model.graphs)
 
     def parse(text: str) -> Answer:
         result = parser.parse(text)

@@ -4,8 +4,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from meant.data.fields import Language, SlotType
+from meant.data.fields import Language
 from meant.errors import MeantError, describe
+from meant.values.settings import SlotSettings
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -49,14 +50,6 @@ PRESETS: dict[str, dict[str, Any]] = {
         "keep": "overall",
     },
 }
-
-
-class SlotSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    type: SlotType | None = None
-    open: bool | None = None
-    """Whether text that is not in the slot's list is its own value."""
 
 
 class Config(BaseModel):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from meant.data.alignment import align, carry_slots
-from meant.data.tags import Run, legal_moves, to_runs, to_tags
+from meant.data.tags import WordSpan, legal_moves, to_spans, to_tags
 from meant.data.words import split_words, word_forms
 
 seeded = settings(derandomize=True, deadline=None)
@@ -43,10 +43,10 @@ def test_words_lie_in_order_within_the_text(text):
 @seeded
 @given(st.lists(st.integers(0, 6), min_size=1, max_size=12))
 def test_any_tags_give_runs_whose_tags_are_legal_and_give_them_back(tags):
-    runs = to_runs(tags)
+    runs = to_spans(tags)
     mended = to_tags(runs, len(tags))
     may_start, may_follow = legal_moves(3)
-    assert to_runs(mended) == runs
+    assert to_spans(mended) == runs
     assert may_start[mended[0]]
     assert all(may_follow[move] for move in pairwise(mended))
 
@@ -62,7 +62,7 @@ def test_alignment_uses_every_word_once_and_in_order(said, heard):
 @seeded
 @given(st.data(), sentences, sentences)
 def test_carried_slots_lie_in_order_within_the_transcript(data, said, heard):
-    runs = to_runs([data.draw(st.integers(0, 4)) for _ in said])
+    runs = to_spans([data.draw(st.integers(0, 4)) for _ in said])
     assert carry_slots(runs, said, said) == runs
     edges = [edge for run in carry_slots(runs, said, heard) or () for edge in (run.start, run.stop)]
     assert [0, *edges, len(heard)] == sorted([0, *edges, len(heard)])
@@ -71,13 +71,13 @@ def test_carried_slots_lie_in_order_within_the_transcript(data, said, heard):
 @pytest.mark.parametrize(
     ("heard", "carried"),
     [
-        ("wait me at have past nine please", [Run(0, 3, 6)]),
-        ("me at half past nine please", [Run(0, 2, 5)]),
-        ("wake me at half er past nine please", [Run(0, 3, 7)]),
+        ("wait me at have past nine please", [WordSpan(0, 3, 6)]),
+        ("me at half past nine please", [WordSpan(0, 2, 5)]),
+        ("wake me at half er past nine please", [WordSpan(0, 3, 7)]),
         ("wake me at please", []),
         ("wake me athalf past nine please", None),
     ],
 )
 def test_carrying_a_slot(heard, carried):
     said = word_forms("wake me at half past nine please")
-    assert carry_slots([Run(0, 3, 6)], said, heard.split()) == carried
+    assert carry_slots([WordSpan(0, 3, 6)], said, heard.split()) == carried

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from meant.data.tags import legal_moves, to_runs
+from meant.data.tags import legal_moves, to_spans
 from meant.network.crf import IntentCRF
 from meant.runtime.viterbi import SlotDecoder
 
@@ -50,11 +50,11 @@ def test_decoder_finds_the_best_path_and_each_slots_chance(seed):
     crf, words = random_case(seed, 1 + seed % 4)
     chances = path_chances(crf, words)
     decoder = SlotDecoder(**{name: weights.numpy() for name, weights in crf.decoder_weights().items()})
-    found = decoder.decode(crf(words).numpy(), INTENT)
-    assert [run for run, _ in found] == to_runs(max(chances, key=chances.get))
+    found = decoder.decode(crf(words).numpy(), INTENT).spans
+    assert [run for run, _ in found] == to_spans(max(chances, key=chances.get))
     for run, chance in found:
         assert chance == pytest.approx(
-            sum(p for path, p in chances.items() if run in to_runs(path)), abs=1e-4
+            sum(p for path, p in chances.items() if run in to_spans(path)), abs=1e-4
         )
 
 
@@ -68,8 +68,8 @@ def test_the_decoders_shortcuts_never_change_the_best_path():
         scores[:, 0] += rng.choice([0, 3, 8])
         totals = first[paths[:, 0]] + scores[range(4), paths].sum(1) + last[paths[:, -1]]
         totals += moves[paths[:, :-1], paths[:, 1:]].sum(1)
-        found = SlotDecoder(np.zeros((1, 5)), first, moves, last).decode(scores, 0)
-        assert [run for run, _ in found] == to_runs(paths[totals.argmax()].tolist())
+        found = SlotDecoder(np.zeros((1, 5)), first, moves, last).decode(scores, 0).spans
+        assert [run for run, _ in found] == to_spans(paths[totals.argmax()].tolist())
         counts.add(len(found))
     assert counts == {0, 1, 2, 3, 4}
 
@@ -79,5 +79,5 @@ def test_a_long_sentence_with_extreme_scores_keeps_its_chances():
     decoder = SlotDecoder(**{name: weights.numpy() for name, weights in crf.decoder_weights().items()})
     scores = np.zeros((500, 5), dtype=np.float32)
     scores[::2, 1] = scores[1::2, 0] = 300
-    assert [chance for _, chance in decoder.decode(scores, INTENT)] == pytest.approx([1] * 250)
-    assert all(0 < chance < 1 for _, chance in decoder.decode(0 * scores, INTENT))
+    assert [chance for _, chance in decoder.decode(scores, INTENT).spans] == pytest.approx([1] * 250)
+    assert all(0 < chance < 1 for _, chance in decoder.decode(0 * scores, INTENT).spans)

@@ -24,7 +24,11 @@ def test_a_released_model_gives_its_answers(release):
     parser = meant.load(release / "model")
     for request, expected in map(json.loads, (release / "answers.jsonl").read_text().splitlines()):
         found = parser.parse(**request).to_dict()
-        assert {**found, "ranking": found["ranking"][:1]} == nearly(
+        # A later release may say more about a slot.
+        slots = [
+            {key: new[key] for key in old} for new, old in zip(found["slots"], expected["slots"], strict=True)
+        ]
+        assert {**found, "slots": slots, "ranking": found["ranking"][:1]} == nearly(
             {**expected, "ranking": expected["ranking"][:1]}
         )
 

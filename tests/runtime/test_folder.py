@@ -54,6 +54,7 @@ def test_labels_must_fit_the_weights(model, changes):
 
 def test_a_pickle_is_never_loaded(model):
     np.savez(model / folder.CRF, first=np.array([{}], dtype=object))
+    edit_manifest(model, checksums=folder.checksums(model))
     with pytest.raises(meant.MeantError, match="allow_pickle"):
         meant.load(model)
 

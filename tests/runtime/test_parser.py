@@ -80,7 +80,7 @@ def test_hypotheses_vote_and_slots_come_from_the_best_with_words(parser):
     assert (result.text, result.intent, result.slots[0].text) == ("play soul", "music", "soul")
     assert parser.parse(hypotheses=["play soul"]) == parser.parse("play soul")
     outvoted = parser.parse(hypotheses=["play soul", *["lights off"] * 9])
-    assert (outvoted.text, outvoted.intent) == ("play soul", "lights")
+    assert (outvoted.text, outvoted.intent) == ("lights off", "lights")
 
 
 def test_an_unknown_profile_field_warns(parser):
@@ -129,8 +129,8 @@ print([event for event in events if event.startswith(("socket.", "pickle."))])
     assert done.stdout == "[]\n[]\n"
 
 
-def test_good_and_bad_requests_keep_their_places_over_many_lots(parser, monkeypatch):
-    monkeypatch.setattr("meant.runtime.parser._AT_ONCE", 12)
+def test_good_and_bad_requests_keep_their_places_over_many_chunks(parser, monkeypatch):
+    monkeypatch.setattr("meant.runtime.parser._CHUNK_SIZE", 12)
     requests = [{"txt": "x"}, "play jazz", "?", {"hypotheses": ["lights off", "", "lights of"]}, {}] * 5
     answers = parser.try_many(iter(requests))
     assert [isinstance(a, meant.MeantError) for a in answers] == [True, False, False, False, True] * 5

@@ -56,7 +56,7 @@ def test_bad_requests(client, route, body, status, cause):
 
 def test_the_model_the_spec_and_the_metrics(client, parser):
     model = client.get("/v1/model").json()
-    assert (model["intents"], model["format_version"]) == (list(parser.intents), 1)
+    assert (model["intents"], model["format_version"]) == (list(parser.intents), 2)
     assert model["profile"] == [{"name": "transport", "kind": "options", "options": ["plane", "train"]}]
     spec = client.get("/openapi.json").json()
     assert {"/v1/parse", "/v1/parse/batch", "/v1/parse/audio", "/model/parse"} <= spec["paths"].keys()

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from meant.data.tags import Run, to_runs, to_tags
+from meant.data.tags import WordSpan, to_spans, to_tags
 from meant.data.words import word_forms
 from meant.evaluation.metrics import word_error_rate
 from meant.sound.mishearing import Mishearer
-from meant.training.pronunciations import build_lexicon
+from meant.sound.pronunciations import build_lexicon
 
 WORDS = word_forms("wake wait me up at nine night the weather whether in oslo to day today play a tune")
 
@@ -58,18 +58,18 @@ def test_real_confusions_are_learnt():
 @given(st.lists(st.tuples(st.sampled_from(WORDS), st.integers(0, 4)), min_size=1, max_size=12), st.randoms())
 def test_slots_keep_their_order_and_lie_within_the_sentence(tagged, rng):
     forms, tags = zip(*tagged, strict=True)
-    runs = to_runs(tags)
-    words, carried = mishearer().with_slots(forms, runs, 0.5, rng)
+    spans = to_spans(tags)
+    words, carried = mishearer().with_slots(forms, spans, 0.5, rng)
     assert words
-    assert to_runs(to_tags(carried, len(words))) == carried
-    remaining = iter(run.slot for run in runs)
-    assert all(run.slot in remaining for run in carried)
+    assert to_spans(to_tags(carried, len(words))) == carried
+    remaining = iter(span.slot for span in spans)
+    assert all(span.slot in remaining for span in carried)
 
 
 def test_a_slot_stays_on_its_words():
     one, rng = mishearer(), random.Random(0)
     one.learn([(("oslo",), ("arse", "low"))] * 50)
     for _ in range(300):
-        words, runs = one.with_slots(("weather", "in", "oslo", "today"), [Run(0, 2, 3)], 0.3, rng)
+        words, spans = one.with_slots(("weather", "in", "oslo", "today"), [WordSpan(0, 2, 3)], 0.3, rng)
         if "arse" in words:
-            assert [words[run.start : run.stop] for run in runs] == [("arse", "low")]
+            assert [words[span.start : span.stop] for span in spans] == [("arse", "low")]

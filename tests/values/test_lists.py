@@ -7,7 +7,7 @@ import pytest
 import meant
 from meant.data.entries import check_lists
 from meant.data.words import word_forms
-from meant.training.pronunciations import build_lexicon
+from meant.sound.pronunciations import build_lexicon
 from meant.values.lists import EntryList
 
 

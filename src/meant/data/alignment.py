@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
-from meant.data.tags import Run
+from meant.data.tags import WordSpan
 
 Pair = tuple[int | None, int | None]
 
@@ -41,12 +41,14 @@ def align(said: Sequence[str], heard: Sequence[str]) -> list[Pair]:
     return pairs[::-1]
 
 
-def carry_slots(runs: Sequence[Run], said: Sequence[str], heard: Sequence[str]) -> list[Run] | None:
-    """The slots of `said` as runs of `heard`, or `None` where an error straddles a slot's edge.
+def carry_slots(
+    spans: Sequence[WordSpan], said: Sequence[str], heard: Sequence[str]
+) -> list[WordSpan] | None:
+    """The slots of `said` as spans of `heard`, or `None` where an error straddles a slot's edge.
 
     A slot runs from its first to its last aligned word, and is dropped if all its words were.
     """
-    if not runs:
+    if not spans:
         return []
     pairs = align(said, heard)
 
@@ -54,17 +56,17 @@ def carry_slots(runs: Sequence[Run], said: Sequence[str], heard: Sequence[str]) 
         i, j = pair
         return i is None or j is None or said[i] != heard[j]
 
-    if any(wrong and _straddles(list(error), runs) for wrong, error in groupby(pairs, is_error)):
+    if any(wrong and _straddles(list(error), spans) for wrong, error in groupby(pairs, is_error)):
         return None
     carried = []
-    for slot, start, stop in runs:
+    for slot, start, stop in spans:
         found = [j for i, j in pairs if i is not None and j is not None and start <= i < stop]
         if found:
-            carried.append(Run(slot, found[0], found[-1] + 1))
+            carried.append(WordSpan(slot, found[0], found[-1] + 1))
     return carried
 
 
-def _straddles(error: Sequence[Pair], runs: Sequence[Run]) -> bool:
+def _straddles(error: Sequence[Pair], spans: Sequence[WordSpan]) -> bool:
     """Whether words were merged or split at a slot's edge, so that the edge has no sure place."""
     said = [i for i, _ in error if i is not None]
     heard_count = sum(j is not None for _, j in error)
@@ -72,4 +74,6 @@ def _straddles(error: Sequence[Pair], runs: Sequence[Run]) -> bool:
         return False
     # A word that was split may have spilled over the edge beside it; merged words only over one between them.
     reach = 1 if heard_count > len(said) else 0
-    return any(said[0] - reach < edge <= said[-1] + reach for run in runs for edge in (run.start, run.stop))
+    return any(
+        said[0] - reach < edge <= said[-1] + reach for span in spans for edge in (span.start, span.stop)
+    )

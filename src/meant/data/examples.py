@@ -6,7 +6,7 @@ from dataclasses import field
 from itertools import chain
 from typing import Any, NamedTuple, get_args, overload
 
-from pydantic import ConfigDict, JsonValue, ValidationError, model_validator
+from pydantic import ConfigDict, JsonValue, StrictBool, ValidationError, model_validator
 from pydantic.dataclasses import dataclass
 
 from meant.data.entries import Entry, Lists, check_lists
@@ -42,6 +42,14 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True, config=ConfigDict(extra="forbid"))
+class Expect:
+    """The dialogue is inside this intent, and has just asked for these slots."""
+
+    intent: Label | None = None
+    slots: tuple[Label, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, config=ConfigDict(extra="forbid"))
 class Example:
     """One sentence with its labels. An `intent` of `None` marks it as out of scope."""
 
@@ -54,6 +62,16 @@ class Example:
     """The path of a recording. With one, `text` may be empty; slots then run from 0 to 0 and have values."""
     file: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
+    expect: Expect | None = None
+    """What the dialogue had just asked for, as in a request."""
+    now: Text | None = None
+    """The speaker's time, as in a request. Evaluation counts dates from it."""
+    negated: StrictBool = False
+    """Whether the speaker says not to do the intent."""
+    excluded: tuple[Span, ...] = ()
+    """Slots that the speaker rules out."""
+    commands: tuple[Label, ...] = ()
+    """The intent of each command in order, where the text holds several. `intent` is the first of them."""
 
     @property
     def place(self) -> str:
@@ -75,13 +93,16 @@ class Example:
             return
         if not self.text.strip():
             raise ValueError("text: is blank")
-        kept: list[Span] = []
-        for span in self.slots:
+        if self.commands and (len(self.commands) < 2 or self.commands[0] != self.intent):
+            raise ValueError("commands: needs two or more intents, of which `intent` is the first")
+        for span in (*self.slots, *self.excluded):
             if not span.start < span.end <= len(self.text):
                 raise ValueError(
                     f"slot {span.name!r} runs from {span.start} to {span.end}, but needs "
                     f"start < end <= {len(self.text)}, the text's length in code points"
                 )
+        kept: list[Span] = []
+        for span in self.slots:
             if first := next((k for k in kept if k.start < span.end and span.start < k.end), None):
                 logger.warning(f"{self.place}: slot {span.name!r} overlaps {first.name!r} and is left out")
             else:

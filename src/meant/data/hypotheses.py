@@ -43,8 +43,8 @@ NBest = Annotated[tuple[Hypothesis, ...], BeforeValidator(_as_list), AfterValida
 """The hypotheses of one recording, best first. A plain transcript is a list of one."""
 
 
-def shares(hypotheses: Sequence[Hypothesis]) -> NDArray[np.float64]:
-    """How far to trust each of a list of hypotheses, best first. The shares sum to one."""
+def vote_weights(hypotheses: Sequence[Hypothesis]) -> NDArray[np.float64]:
+    """How far to trust each of a list of hypotheses, best first. The weights sum to one."""
     if hypotheses[0].score is None:
         weights = 1 / np.arange(1, len(hypotheses) + 1)
     else:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from meant.data.words import Word
 
 
-class Run(NamedTuple):
-    """A slot as a run of words, with `stop` exclusive."""
+class WordSpan(NamedTuple):
+    """A slot as a span of words, with `stop` exclusive."""
 
     slot: int
     start: int
@@ -23,25 +23,25 @@ def covered_words(words: Sequence[Word], start: int, end: int) -> range:
     return range(touched[0], touched[-1] + 1) if touched else range(0)
 
 
-def to_tags(runs: Iterable[Run], length: int) -> list[int]:
+def to_tags(spans: Iterable[WordSpan], length: int) -> list[int]:
     tags = [0] * length
-    for slot, start, stop in runs:
+    for slot, start, stop in spans:
         tags[start:stop] = [2 * slot + 1] + [2 * slot + 2] * (stop - start - 1)
     return tags
 
 
-def to_runs(tags: Sequence[int]) -> list[Run]:
+def to_spans(tags: Sequence[int]) -> list[WordSpan]:
     """The inverse of `to_tags`. An I that continues nothing starts a slot."""
-    runs: list[Run] = []
+    spans: list[WordSpan] = []
     for position, tag in enumerate(tags):
         if tag == 0:
             continue
         slot, inside = divmod(tag - 1, 2)
-        if inside and runs and (runs[-1].slot, runs[-1].stop) == (slot, position):
-            runs[-1] = runs[-1]._replace(stop=position + 1)
+        if inside and spans and (spans[-1].slot, spans[-1].stop) == (slot, position):
+            spans[-1] = spans[-1]._replace(stop=position + 1)
         else:
-            runs.append(Run(slot, position, position + 1))
-    return runs
+            spans.append(WordSpan(slot, position, position + 1))
+    return spans
 
 
 def legal_moves(slot_count: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

@@ -4,7 +4,6 @@ import logging
 import math
 import os
 import random
-import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -42,10 +41,7 @@ def calibrate(
         if result.decision == "accept"
     ]
     threshold = find_threshold(answers, max_error)
-    with folder.replacing(Path(output)) as target:
-        for name in folder.FILES:
-            shutil.copyfile(parser.path / name, target / name)
-        parser.manifest.model_copy(update={"accept_from": threshold}).write(target)
+    parser.accepting_from(threshold).model.save(Path(output))
     return Parser(output)
 
 

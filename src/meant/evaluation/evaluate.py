@@ -17,7 +17,7 @@ from meant.evaluation.meanings import expected_meaning, predicted_meaning
 from meant.evaluation.metrics import Scores, percent, score, word_error_rate
 from meant.runtime.parser import Parser
 from meant.runtime.result import Result
-from meant.sound.mishearing import MOST_MISHEARD
+from meant.sound.mishearing import MAX_MISHEAR_RATE
 from meant.values.dates import ANY_TIME
 
 logger = logging.getLogger(__name__)
@@ -86,9 +86,9 @@ def evaluate(
 
     With `mishear`, the typed text is also scored with about that share of its words garbled.
     """
-    if mishear is not None and not 0 <= mishear <= MOST_MISHEARD:
+    if mishear is not None and not 0 <= mishear <= MAX_MISHEAR_RATE:
         raise MeantError(
-            f"mishear is a share of words from 0 to {MOST_MISHEARD}, such as 0.2, not {mishear!r}"
+            f"mishear is a share of words from 0 to {MAX_MISHEAR_RATE}, such as 0.2, not {mishear!r}"
         )
     examples = Dataset(examples)
     typed, heard = answer(parser, examples)

@@ -19,7 +19,7 @@ def softmax(scores: Floats) -> NDArray[np.float64]:
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
-def known_share(forms: Forms, known: Container[str]) -> float:
+def known_fraction(forms: Forms, known: Container[str]) -> float:
     return sum(map(known.__contains__, forms)) / len(forms)
 
 
@@ -46,7 +46,7 @@ class Confidence(Arrays):
         gap = float(point.dot(point)) - 2 * nearness.item(nearness.argmax())
         return 1.0, math.log1p(max(0.0, gap) / len(point)), known - 1
 
-    def chances(self, scores: Floats, vector: Floats, known: float) -> NDArray[np.float64]:
+    def probabilities(self, scores: Floats, vector: Floats, known: float) -> NDArray[np.float64]:
         sharpness, *weights = self.weights.tolist()
         belongs = (1 + math.tanh(sum(map(mul, self.signs(vector, known), weights)) / 2)) / 2
         odds = scores.astype(np.float64)

@@ -5,21 +5,16 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
-
-from meant.data.examples import SlotLabel
-from meant.data.fields import Language, SlotType
-from meant.data.profiles import ProfileField
 from meant.data.words import Forms
-from meant.errors import MeantError, describe
-from meant.runtime.result import ACCEPT_FROM, CONFIRM_FROM
+from meant.errors import MeantError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 MANIFEST = "meant.json"
 TOKENIZER = "tokenizer.json"
@@ -40,50 +35,7 @@ def fingerprint(forms: Forms) -> int:
     return int.from_bytes(hashlib.blake2b(" ".join(forms).encode(), digest_size=7).digest())
 
 
-class SlotFamily(BaseModel):
-    """The slots that one pair of tags stands for, by their positions in the manifest."""
-
-    model_config = ConfigDict(frozen=True)
-
-    usual: NonNegativeInt
-    by_intent: dict[int, NonNegativeInt] = {}
-
-    @property
-    def members(self) -> set[int]:
-        return {self.usual, *self.by_intent.values()}
-
-    def slot(self, intent: int) -> int:
-        return self.by_intent.get(intent, self.usual)
-
-
-class Manifest(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    format_version: int = FORMAT_VERSION
-    intents: tuple[str, ...] = Field(min_length=1)
-    out_of_scope: bool
-    """Whether one more class, after the intents, stands for out-of-scope text."""
-    slots: tuple[SlotLabel, ...]
-    families: tuple[SlotFamily, ...]
-    families_of: tuple[tuple[NonNegativeInt, ...], ...]
-    """For each intent, the families that its examples have."""
-    slot_types: dict[str, SlotType]
-    open_lists: tuple[str, ...]
-    language: Language
-    accept_from: float = Field(default=ACCEPT_FROM, ge=CONFIRM_FROM, le=1)
-    profile: tuple[ProfileField, ...]
-    max_tokens: int
-    config: dict[str, Any]
-    """A record of how the model was trained. Parsing does not read it."""
-
-    def label(self, family: int, intent: int) -> SlotLabel:
-        return self.slots[self.families[family].slot(intent)]
-
-    def write(self, folder: Path) -> None:
-        (folder / MANIFEST).write_text(self.model_dump_json(indent=1), encoding="utf-8")
-
-
-def _read_versioned(folder: Path) -> dict[str, Any]:
+def read_versioned(folder: Path) -> dict[str, Any]:
     if not folder.is_dir():
         raise MeantError(f"{folder}: no such model folder; `meant train` makes one")
     try:
@@ -97,26 +49,31 @@ def _read_versioned(folder: Path) -> dict[str, Any]:
     return content
 
 
-def read_manifest(folder: Path) -> Manifest:
-    content = _read_versioned(folder)
-    if content["format_version"] > FORMAT_VERSION:
-        raise MeantError(
-            f"{folder}: the model has format {content['format_version']}, and this release of meant "
-            f"reads up to {FORMAT_VERSION}; upgrade meant"
-        )
+def checksums(folder: Path) -> dict[str, str]:
+    """They find damage and mix-ups, not forgery, so a fast one serves."""
+    return {name: f"{zlib.crc32((folder / name).read_bytes()):08x}" for name in FILES if name != MANIFEST}
+
+
+def verify(folder: Path, expected: Mapping[str, str] | None) -> None:
+    """`expected` is `None` for a format that has no checksums."""
     if missing := [name for name in FILES if not (folder / name).is_file()]:
         raise MeantError(f"{folder}: the model lacks {', '.join(missing)}; copy the whole folder again")
-    try:
-        return Manifest.model_validate(content)
-    except ValidationError as error:
-        raise MeantError(f"{folder / MANIFEST}: {describe(error)}") from None
+    if expected is not None and (bad := [n for n, c in checksums(folder).items() if c != expected.get(n)]):
+        raise MeantError(
+            f"{folder}: {', '.join(bad)} is damaged or from another model; copy the whole folder again"
+        )
+
+
+def identity(folder: Path) -> str:
+    """The manifest's checksums cover the other files. Format 1 has none, so the classifier counts too."""
+    return hashlib.sha256((folder / MANIFEST).read_bytes() + (folder / CLASSIFIER).read_bytes()).hexdigest()
 
 
 def check_target(target: Path) -> None:
     """Refuse a place that holds anything but a model, or that cannot be written."""
     try:
         if target.exists() and not (target.is_dir() and not any(target.iterdir())):
-            _read_versioned(target)
+            read_versioned(target)
     except MeantError:
         raise MeantError(
             f"{target}: exists and is not a model, so it is kept; choose another output"

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meant.runtime.features import Tokens
-from meant.runtime.folder import CLASSIFIER, ENCODER
 
 # ONNX Runtime reads this as it is imported. Without it, it sends telemetry.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -25,7 +24,7 @@ class Encoded(NamedTuple):
     """Words by tags, before the intent's bias."""
 
 
-class _Graph:
+class Graph:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -45,9 +44,8 @@ class _Graph:
 class Graphs:
     """Each call takes one sentence: int8 scales are set by the whole input, so a batch would mix answers."""
 
-    def __init__(self, folder: Path) -> None:
-        self._encoder = _Graph(folder / ENCODER)
-        self._classifier = _Graph(folder / CLASSIFIER)
+    def __init__(self, encoder: Graph, classifier: Graph) -> None:
+        self._encoder, self._classifier = encoder, classifier
 
     def encode(self, tokens: Tokens, profile: Floats) -> Encoded:
         ids, starts = np.array([tokens.ids], dtype=np.int64), np.array([tokens.starts], dtype=np.int64)

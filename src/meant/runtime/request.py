@@ -1,5 +1,6 @@
 """A request, checked."""
 
+import math
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Any
@@ -7,10 +8,19 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError
 
 from meant.data.entries import RequestLists
-from meant.data.fields import CheckedProfile, Label, Text
+from meant.data.examples import Expect
+from meant.data.fields import CheckedProfile, Label, Text, check_text
 from meant.data.hypotheses import Hypothesis, NBest
-from meant.errors import MeantError, describe
+from meant.errors import MeantError, describe, excerpt
 from meant.values.dates import read_now
+
+
+def _check_id(value: Any) -> Any:
+    if isinstance(value, str):
+        return check_text(value)
+    if value is None or type(value) is int or (type(value) is float and math.isfinite(value)):
+        return value
+    raise ValueError(f"should be a string or a number, not {excerpt(value)}")
 
 
 class Request(BaseModel):
@@ -22,6 +32,8 @@ class Request(BaseModel):
     lists: RequestLists = Field(default_factory=dict)
     intents: tuple[Label, ...] | None = None
     now: Annotated[datetime | None, PlainValidator(lambda now: None if now is None else read_now(now))] = None
+    expect: Expect | None = None
+    id: Annotated[str | int | float | None, PlainValidator(_check_id)] = None
 
     @classmethod
     def read(cls, request: str | Mapping[str, Any]) -> "Request":

@@ -19,13 +19,25 @@ class Slot:
     start: int
     end: int
     value: Any
+    """The text, or what it reads as under the slot's type or list. `None` where nothing fits."""
     confidence: float
+    """The probability that exactly these words are this slot."""
     role: str | None = None
     group: str | None = None
     type: str | None = None
+    match: Literal["exact", "spelling", "sound"] | None = None
+    """How its list entry was found."""
+    alternatives: tuple[Any, ...] = ()
+    """Other values that the words may mean, likeliest first."""
+    unit: str | None = None
+    """The words that came with a number."""
+    doubt: str | None = None
+    """Why this slot keeps the result from `accept`."""
 
     def to_dict(self) -> dict[str, Any]:
+        """The slot as JSON values."""
         content = {key: getattr(self, key) for key in self.__slots__}
+        content["alternatives"] = list(self.alternatives) or None
         return {key: item for key, item in content.items() if item is not None or key == "value"}
 
 
@@ -42,13 +54,39 @@ class Result:
     text: str
     intent: str | None
     confidence: float
+    """The probability that the intent is right."""
     decision: Decision
     slots: tuple[Slot, ...] = ()
     ranking: tuple[RankedIntent, ...] = ()
+    """Up to five intents, each with its `intent` and `confidence`, best first."""
     warnings: tuple[str, ...] = ()
+    overall_confidence: float | None = None
+    """The probability that the intent and every slot are right, where the model was calibrated for it."""
+    negated: bool = False
+    """Whether the speaker said not to do the intent."""
+    excluded: tuple[Slot, ...] = ()
+    """Slots that the speaker ruled out."""
+    commands: tuple["Result", ...] = ()
+    """A result for each command, where the text holds several."""
+    start: int | None = None
+    """Where one of `commands` starts in the text."""
+    end: int | None = None
+    """Where it ends."""
+    id: str | int | float | None = None
+    """The request's."""
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON values."""
+        optional = {
+            "overall_confidence": self.overall_confidence,
+            "negated": self.negated or None,
+            "excluded": [slot.to_dict() for slot in self.excluded] or None,
+            "commands": [command.to_dict() for command in self.commands] or None,
+            "start": self.start,
+            "end": self.end,
+            "warnings": list(self.warnings) or None,
+            "id": self.id,
+        }
         return {
             "text": self.text,
             "intent": self.intent,
@@ -56,7 +94,7 @@ class Result:
             "decision": self.decision,
             "slots": [slot.to_dict() for slot in self.slots],
             "ranking": [{"intent": item.intent, "confidence": item.confidence} for item in self.ranking],
-            **({"warnings": list(self.warnings)} if self.warnings else {}),
+            **{key: value for key, value in optional.items() if value is not None},
         }
 
 

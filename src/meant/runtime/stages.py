@@ -18,16 +18,16 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_lots(items: Iterable[Item], size: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
-    """Each lot ends with the item that brings its size to `full`."""
-    lot, total = [], 0
+def in_chunks(items: Iterable[Item], size: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
+    """Each chunk ends with the item that brings its size to `full`."""
+    chunk, total = [], 0
     for item in items:
-        lot.append(item)
+        chunk.append(item)
         if (total := total + size(item)) >= full:
-            yield lot
-            lot, total = [], 0
-    if lot:
-        yield lot
+            yield chunk
+            chunk, total = [], 0
+    if chunk:
+        yield chunk
 
 
 def on_threads(work: Callable[[Item], Outcome], items: Sequence[Item], threads: int) -> list[Outcome]:

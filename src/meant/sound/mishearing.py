@@ -12,12 +12,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from meant.data.alignment import align
-from meant.data.tags import Run, to_runs, to_tags
+from meant.data.tags import WordSpan, to_spans, to_tags
 from meant.data.words import Forms, split_words, word_forms
 from meant.sound.distance import sound_distance
 from meant.sound.lexicon import Lexicon
 
-MOST_MISHEARD = 0.5
+MAX_MISHEAR_RATE = 0.5
 
 _VOCABULARY_SIZE = 20_000
 _SHORTLIST = 24
@@ -56,18 +56,18 @@ class Mishearer:
                 (() if i is None else (said[i],), () if j is None else (heard[j],))
                 for i, j in align(said, heard)
             ]
-            for right, run in groupby(aligned, lambda pair: pair[0] == pair[1]):
-                lost, found = (sum(side, ()) for side in zip(*run, strict=True))
+            for right, span in groupby(aligned, lambda pair: pair[0] == pair[1]):
+                lost, found = (sum(side, ()) for side in zip(*span, strict=True))
                 if not right and 1 <= len(lost) <= 2 and len(found) <= _LONGEST_CONFUSION:
                     self._confusions[lost][found] += 1
 
     def with_slots(
-        self, forms: Forms, runs: Sequence[Run], rate: float, rng: random.Random
-    ) -> tuple[Forms, list[Run]]:
+        self, forms: Forms, spans: Sequence[WordSpan], rate: float, rng: random.Random
+    ) -> tuple[Forms, list[WordSpan]]:
         """A garbled sentence, and its slots as they now lie."""
-        tags = to_tags(runs, len(forms))
+        tags = to_tags(spans, len(forms))
         words = list(forms)
-        edges = {edge for run in runs for edge in (run.start, run.stop)}
+        edges = {edge for span in spans for edge in (span.start, span.stop)}
         for start, stop, heard in reversed(self._edits(forms, edges, rate, rng)):
             tag = tags[start]
             inside = tag + tag % 2
@@ -76,7 +76,7 @@ class Mishearer:
             elif not heard and tag % 2 and tags[stop : stop + 1] == [inside]:
                 tags[stop] = tag
             words[start:stop], tags[start:stop] = heard, [tag, *[inside] * len(heard)][: len(heard)]
-        return tuple(words), to_runs(tags)
+        return tuple(words), to_spans(tags)
 
     def text(self, text: str, rate: float, rng: random.Random) -> str:
         """The text with some words garbled, and the rest as it was typed."""

@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy
 
 from meant.data.words import Forms
 from meant.network.model import Network
-from meant.runtime.confidence import Confidence, known_share
+from meant.runtime.confidence import Confidence, known_fraction
 from meant.runtime.ngrams import NGrams
 from meant.training.batches import Batcher
 from meant.training.class_means import ClassMeans
@@ -73,7 +73,7 @@ class Calibrator:
         vectors, scores = self._run(sentences)
         scores += torch.from_numpy(np.stack([ngrams.scores(forms) for _, forms in sentences]))
         signs = [
-            shape.signs(vector, known_share(forms, known))
+            shape.signs(vector, known_fraction(forms, known))
             for vector, (_, forms) in zip(vectors.numpy(), sentences, strict=True)
         ]
         intents = torch.tensor([row.intent for row, _ in real] + [-1] * len(made_up))

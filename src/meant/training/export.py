@@ -17,7 +17,7 @@ from meant.network.model import Inputs, Network
 from meant.runtime import folder
 from meant.runtime.confidence import softmax
 from meant.runtime.features import Tokens
-from meant.runtime.graphs import Floats, Graphs  # This switches ONNX Runtime's telemetry off.
+from meant.runtime.graphs import Floats, Graph, Graphs  # This switches ONNX Runtime's telemetry off.
 
 logger = logging.getLogger(__name__)
 
@@ -161,7 +161,7 @@ def _gap(target: Path, samples: Sequence[Sample], expected: Sequence[list[np.nda
     """How far the graphs' probabilities are from torch's, for intents or tags, whichever is further."""
     gaps = []
     try:
-        graphs = Graphs(target)
+        graphs = Graphs(Graph(target / folder.ENCODER), Graph(target / folder.CLASSIFIER))
         for (tokens, profile), chances in zip(samples, expected, strict=True):
             vector, tag_scores = graphs.encode(tokens, profile)
             found = graphs.classify(vector, vector, profile), tag_scores

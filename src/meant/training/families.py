@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from meant.runtime.folder import SlotFamily
+from meant.runtime.manifest import TiedSlots
 from meant.training.rows import Row, Sentence
 
 _ALIKE_FROM = 0.45
@@ -21,7 +21,7 @@ _HASHES = 4096
 _FEWEST = 5
 
 
-def find_families(rows: Sequence[Row], slot_count: int, share: bool) -> list[SlotFamily]:
+def find_families(rows: Sequence[Row], slot_count: int, share: bool) -> list[TiedSlots]:
     """Every slot is in one family; without `share`, or without a likeness, it is alone there."""
     uses: list[Counter[int]] = [Counter() for _ in range(slot_count)]
     for row in rows:
@@ -46,7 +46,7 @@ def find_families(rows: Sequence[Row], slot_count: int, share: bool) -> list[Slo
     for members in groups.values():
         usual = max(members, key=lambda slot: uses[slot].total())
         others = {intent: slot for slot in members if slot != usual for intent in uses[slot]}
-        families.append(SlotFamily(usual=usual, by_intent=others))
+        families.append(TiedSlots(usual=usual, by_intent=others))
     return families
 
 
@@ -62,7 +62,7 @@ def _likeness(rows: Sequence[Row], slot_count: int) -> NDArray[np.float64]:
     return np.asarray(np.cbrt((unit @ unit.swapaxes(1, 2)).prod(axis=0)))
 
 
-def by_family(rows: Sequence[Row], families: Sequence[SlotFamily]) -> list[Row]:
+def by_family(rows: Sequence[Row], families: Sequence[TiedSlots]) -> list[Row]:
     """The rows with each slot's number replaced by its family's."""
     numbers = {slot: i for i, family in enumerate(families) for slot in family.members}
 

@@ -206,6 +206,6 @@ class FineTuner:
             ):
                 row, (sentence,), *_ = groups[i]
                 if intent == row.intent:
-                    found = [run for run, _ in decoder.decode(tags[: len(sentence.forms)], intent)]
+                    found = [run for run, _ in decoder.decode(tags[: len(sentence.forms)], intent).spans]
                     total += sentence.runs is None or found == sentence.runs
         return total / len(groups)

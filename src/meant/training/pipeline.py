@@ -13,7 +13,6 @@ import numpy as np
 import torch
 
 from meant.config import BILSTM, Config
-from meant.data.entries import MODEL_LISTS
 from meant.data.examples import Dataset, Example
 from meant.data.profiles import ProfileSchema, learn_schema
 from meant.data.words import Forms, word_forms
@@ -21,8 +20,11 @@ from meant.errors import MeantError
 from meant.network.loading import cpu_has_bfloat16
 from meant.network.model import Network
 from meant.runtime import folder
+from meant.runtime.manifest import Manifest, TiedSlots
+from meant.runtime.model import write_lists
 from meant.sound.lexicon import Lexicon
 from meant.sound.mishearing import Mishearer
+from meant.sound.pronunciations import build_lexicon
 from meant.training.batches import Batcher
 from meant.training.checkpoints import Checkpoint
 from meant.training.class_means import sentence_vectors
@@ -35,11 +37,10 @@ from meant.training.finetuning import TRAINING, default_epochs
 from meant.training.inventing import Inventor
 from meant.training.pretraining import PreTrainer
 from meant.training.prior import fit_prior
-from meant.training.pronunciations import build_lexicon
 from meant.training.recombining import Recombiner
 from meant.training.rows import Labels, Row, Sentence, build_rows, learn_labels
-from meant.training.slot_values import SlotValues, learn_values
 from meant.training.team import Team
+from meant.values.slot_values import SlotValues, learn_values
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +58,7 @@ class Job:
 
     config: Config
     labels: Labels
-    families: Sequence[folder.SlotFamily]
+    families: Sequence[TiedSlots]
     values: SlotValues
     words: Counter[str]
     lexicon: Lexicon
@@ -149,9 +150,7 @@ def prepare(examples: Sequence[Example], dev: Sequence[Example], config: Config)
     )
 
 
-def _listed(
-    values: SlotValues, labels: Labels, families: Sequence[folder.SlotFamily]
-) -> dict[int, list[Forms]]:
+def _listed(values: SlotValues, labels: Labels, families: Sequence[TiedSlots]) -> dict[int, list[Forms]]:
     """A sample of the listed names, for each family of slots."""
     listed: dict[int, list[Forms]] = {}
     for number, family in enumerate(families):
@@ -210,9 +209,7 @@ def save(job: Job, additions: Additions, output: Path) -> None:
         featuriser.tokenizer.save(str(target / folder.TOKENIZER), pretty=False)
         additions.confidence.save(target / folder.CONFIDENCE)
         additions.ngrams.save(target / folder.NGRAMS)
-        (target / folder.LISTS).write_bytes(
-            MODEL_LISTS.dump_json(dict(job.values.lists), exclude_defaults=True)
-        )
+        write_lists(job.values.lists, target)
         job.lexicon.save(target / folder.SOUNDS)
         (target / folder.WORDS).write_text(json.dumps(job.words), encoding="utf-8")
         np.save(
@@ -221,14 +218,15 @@ def save(job: Job, additions: Additions, output: Path) -> None:
         families_of: list[set[int]] = [set() for _ in job.labels.intents]
         for row in job.rows:
             families_of[row.intent].update(run.slot for run in row.typed.runs or ())
-        folder.Manifest(
+        Manifest(
             intents=tuple(intent for intent in job.labels.intents if intent is not None),
             out_of_scope=None in job.labels.intents,
             slots=job.labels.slots,
-            families=tuple(job.families),
-            families_of=tuple(tuple(sorted(families)) for families in families_of),
+            tags=tuple(job.families),
+            intent_tags=tuple(tuple(sorted(families)) for families in families_of),
             slot_types=dict(job.values.types),
             open_lists=job.values.open,
+            slot_settings=job.config.slots,
             language=job.config.language,
             profile=job.schema.fields,
             max_tokens=featuriser.max_tokens,

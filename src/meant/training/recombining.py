@@ -3,7 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 
-from meant.data.tags import Run
+from meant.data.tags import WordSpan
 from meant.data.words import Forms
 from meant.training.rows import Row, Sentence
 
@@ -40,7 +40,7 @@ class Recombiner:
                 value = rng.choice(
                     unseen if unseen and rng.random() < 0.5 else self._values[row.intent, slot]
                 )
-            moved.append(Run(slot, len(words), len(words) + len(value)))
+            moved.append(WordSpan(slot, len(words), len(words) + len(value)))
             words += value
             position = stop
         return Sentence((*words, *forms[position:]), moved)

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from meant.data.alignment import carry_slots
 from meant.data.checks import FEW_EXAMPLES, case_twins
 from meant.data.examples import Example, SlotLabel
-from meant.data.hypotheses import Hypothesis, shares
+from meant.data.hypotheses import Hypothesis, vote_weights
 from meant.data.profiles import ProfileSchema
-from meant.data.tags import Run, covered_words
+from meant.data.tags import WordSpan, covered_words
 from meant.data.words import Forms, split_words, word_forms
 from meant.errors import MeantError, raise_problems
 from meant.runtime.features import Featuriser
@@ -40,7 +40,7 @@ class Labels:
 @dataclass(frozen=True, slots=True)
 class Sentence:
     forms: Forms
-    runs: Sequence[Run] | None
+    runs: Sequence[WordSpan] | None
     """`None` where the slots are not known, so that the sentence teaches the intent alone."""
 
 
@@ -111,13 +111,13 @@ def _recording(hypotheses: Sequence[Hypothesis]) -> Recording | None:
     spoken = [(guess, forms) for guess in hypotheses if (forms := word_forms(guess.text))]
     if not spoken:
         return None
-    return Recording([forms for _, forms in spoken], shares([guess for guess, _ in spoken]))
+    return Recording([forms for _, forms in spoken], vote_weights([guess for guess, _ in spoken]))
 
 
 def _typed_sentence(example: Example, labels: Labels) -> Sentence:
     words = split_words(example.text)
     forms = tuple(word.form for word in words)
-    runs: list[Run] = []
+    runs: list[WordSpan] = []
     for span in example.slots:
         marked = example.text[span.start : span.end]
         covered = covered_words(words, span.start, span.end)
@@ -133,5 +133,5 @@ def _typed_sentence(example: Example, labels: Labels) -> Sentence:
             )
         if span.label not in labels.slot_numbers:
             return Sentence(forms, None)
-        runs.append(Run(labels.slot_numbers[span.label], covered.start, covered.stop))
+        runs.append(WordSpan(labels.slot_numbers[span.label], covered.start, covered.stop))
     return Sentence(forms, runs)

@@ -13,7 +13,19 @@ from meant.data.json_text import fold_keys, parse_row
 
 logger = logging.getLogger(__name__)
 
-_KEYS = ("text", "intent", "slots", "heard", "profile", "audio")
+_KEYS = (
+    "text",
+    "intent",
+    "slots",
+    "heard",
+    "profile",
+    "audio",
+    "expect",
+    "now",
+    "negated",
+    "excluded",
+    "commands",
+)
 
 
 def read(path: Path, lines: list[Line]) -> list[Example]:
@@ -60,6 +72,11 @@ def to_line(example: Example, folder: Path) -> str:
         ],
         "profile": example.profile,
         "audio": example.audio and Path(os.path.relpath(example.audio, folder)).as_posix(),
+        "expect": example.expect and given(example.expect),
+        "now": example.now,
+        "negated": example.negated,
+        "excluded": [given(span) for span in example.excluded],
+        "commands": example.commands,
     }
     line = json.dumps({k: v for k, v in row.items() if v or k == "intent"}, ensure_ascii=False)
     return line.encode(errors="backslashreplace").decode() + "\n"

@@ -1,0 +1,89 @@
+"""`meant.json`: a model's labels and settings, with one reader for each format version."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+
+from meant.data.examples import SlotLabel
+from meant.data.fields import Language, SlotType
+from meant.data.profiles import ProfileField
+from meant.errors import MeantError, describe
+from meant.runtime import folder
+from meant.runtime.result import ACCEPT_FROM, CONFIRM_FROM
+from meant.values.settings import SlotSettings
+
+
+class TiedSlots(BaseModel):
+    """The slots that one pair of tags stands for, by their positions in the manifest."""
+
+    model_config = ConfigDict(frozen=True)
+
+    usual: NonNegativeInt
+    by_intent: dict[int, NonNegativeInt] = {}
+
+    @property
+    def members(self) -> set[int]:
+        return {self.usual, *self.by_intent.values()}
+
+    def slot(self, intent: int) -> int:
+        return self.by_intent.get(intent, self.usual)
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format_version: int = folder.FORMAT_VERSION
+    intents: tuple[str, ...] = Field(min_length=1)
+    out_of_scope: bool
+    """Whether one more class, after the intents, stands for out-of-scope text."""
+    overlaps: dict[NonNegativeInt, tuple[NonNegativeInt, ...]] = {}
+    """For an intent, the others that have one of its examples too."""
+    multi_intents: tuple[tuple[str, ...], ...] = ()
+    """The `commands` that examples had, such as Rasa's `a+b`."""
+    slots: tuple[SlotLabel, ...]
+    tags: tuple[TiedSlots, ...]
+    intent_tags: tuple[tuple[NonNegativeInt, ...], ...]
+    """For each intent, the positions in `tags` that its examples have."""
+    slot_types: dict[str, SlotType]
+    open_lists: tuple[str, ...]
+    slot_settings: dict[str, SlotSettings] = {}
+    language: Language
+    accept_from: float = Field(default=ACCEPT_FROM, ge=CONFIRM_FROM, le=1)
+    profile: tuple[ProfileField, ...]
+    max_tokens: int
+    config: dict[str, Any]
+    """A record of how the model was trained. Parsing does not read it."""
+    checksums: dict[str, str] = {}
+    """Of the folder's other files. Format 1 has none."""
+
+    def label(self, tag: int, intent: int) -> SlotLabel:
+        return self.slots[self.tags[tag].slot(intent)]
+
+    def write(self, target: Path) -> None:
+        """Complete a folder that has every other file, in the present format."""
+        present = {"format_version": folder.FORMAT_VERSION, "checksums": folder.checksums(target)}
+        text = self.model_copy(update=present).model_dump_json(indent=1)
+        (target / folder.MANIFEST).write_text(text, encoding="utf-8")
+
+
+def _read_format_1(content: dict[str, Any]) -> Manifest:
+    renamed = {"tags": content.get("families"), "intent_tags": content.get("families_of")}
+    return Manifest.model_validate(content | renamed)
+
+
+_READERS: dict[int, Callable[[dict[str, Any]], Manifest]] = {1: _read_format_1, 2: Manifest.model_validate}
+
+
+def read_manifest(path: Path) -> Manifest:
+    content = folder.read_versioned(path)
+    if content["format_version"] not in _READERS:
+        raise MeantError(
+            f"{path}: the model has format {content['format_version']}, and this release of meant "
+            f"reads up to {folder.FORMAT_VERSION}; upgrade meant"
+        )
+    try:
+        return _READERS[content["format_version"]](content)
+    except ValidationError as error:
+        raise MeantError(f"{path / folder.MANIFEST}: {describe(error)}") from None
