@@ -1,5 +1,6 @@
 """The checked values that examples and requests are made of, and their limits."""
 
+import re
 from collections.abc import Mapping
 from numbers import Real
 from typing import Annotated, Any, Literal
@@ -13,10 +14,19 @@ MAX_HYPOTHESES = 100
 MAX_PROFILE_SIZE = 10_000
 MAX_MAGNITUDE = 1e30
 
-SlotType = Literal["number", "ordinal", "duration", "datetime"]
-Language = Literal["en", "da", "de", "es", "fr", "it", "nl", "pt"]
+SlotType = Literal["number", "ordinal", "duration", "datetime", "date", "time", "code", "phone"]
 ProfileValue = str | bool | float | Mapping[str, float] | list[float] | None
 Profile = Mapping[str, ProfileValue]
+
+_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|[0-9]{3}))?")
+
+
+def check_language(tag: str) -> str:
+    """A BCP 47 tag in its usual letter case, so `en_gb` is `en-GB`."""
+    if not (parts := _LANGUAGE_TAG.fullmatch(tag.lower())):
+        raise ValueError(f"{excerpt(tag)} is not a language code such as en, de or en-GB")
+    language, script, region = parts.groups("")
+    return "-".join(filter(None, (language, script.title(), region.upper())))
 
 
 def check_text(text: str) -> str:
@@ -70,6 +80,7 @@ def _check_profile(profile: Any) -> Profile:
 
 Text = Annotated[StrictStr, AfterValidator(check_text)]
 Label = Annotated[StrictStr, AfterValidator(_check_label)]
+Language = Annotated[StrictStr, AfterValidator(check_language)]
 Offset = Annotated[int, Field(strict=True, ge=0)]
 Score = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 CheckedProfile = Annotated[Mapping[str, Any], BeforeValidator(_check_profile)]

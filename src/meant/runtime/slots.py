@@ -15,6 +15,7 @@ from meant.errors import MeantError, excerpt
 from meant.runtime.graphs import Floats
 from meant.runtime.model import Model
 from meant.runtime.result import DIGITS, Slot
+from meant.values.dates import ANY_TIME
 from meant.values.lists import EntryList, Match
 from meant.values.typed import read_typed
 
@@ -71,6 +72,15 @@ class SlotReader:
             )
         language = self._manifest.language
         return {name: EntryList(entries, self._lexicon, language) for name, entries in lists.items()}
+
+    def fits(self, name: str, text: str, now: datetime | None) -> bool | None:
+        """Whether the whole text is a value of the slot. `None` where any text may be."""
+        kind, entries = self._manifest.slot_types.get(name), self._lists.get(name)
+        if kind and read_typed(kind, text, self._manifest.language, now or ANY_TIME) is not None:
+            return True
+        if entries and (match := entries.find(word_forms(text))) and not match.is_rough:
+            return True
+        return False if kind or (entries and name not in self._manifest.open_lists) else None
 
     def read(
         self,

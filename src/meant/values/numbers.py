@@ -28,7 +28,12 @@ _ORDINAL = regex.compile(r"(\d{1,15}) ?(?:st|nd|rd|th|[eè]me|e|[eè]re?|[ºªoa
 
 def to_digits(text: str, language: str) -> str:
     """`nine thirty` is `9 30`, and `twenty first` is `21st`."""
-    return str(alpha2digit(text, language, 0))
+    language = language.partition("-")[0]
+    return (
+        str(alpha2digit(text, language, 0))
+        if language in ("en", "da", "de", "es", "fr", "it", "nl", "pt")
+        else text
+    )
 
 
 def _tidy(number: float) -> Number:

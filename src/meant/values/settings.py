@@ -1,8 +1,39 @@
 """What a config may say about a slot's values."""
 
-from pydantic import BaseModel, ConfigDict
+import re
+from typing import Annotated, Literal
+
+import regex
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictStr
 
 from meant.data.fields import SlotType
+from meant.errors import excerpt
+
+MatchKind = Literal["exact", "spelling", "sound"]
+
+MAX_PATTERN = 500
+# The settings that only some types have.
+_TYPES = {"when": ("date", "datetime"), "between": ("time", "datetime"), "pattern": ("code", "phone")}
+
+
+def _check_clock(given: object) -> str:
+    """TOML has times of its own, so `08:00:00` needs no quotes."""
+    if not (parts := re.fullmatch(r"([01]?[0-9]|2[0-3]|24(?=:00)):([0-5][0-9])(?::00)?", str(given))):
+        raise ValueError(f'{excerpt(given)} is not a time of day such as "08:00" or "18:30"')
+    return f"{parts[1]:0>2}:{parts[2]}"
+
+
+def _check_pattern(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+        regex.compile(pattern)
+    except (re.error, regex.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"{excerpt(pattern)} is not a regular expression: {error}") from None
+    return pattern
+
+
+_Clock = Annotated[str, BeforeValidator(_check_clock)]
+_Pattern = Annotated[StrictStr, Field(min_length=1, max_length=MAX_PATTERN), AfterValidator(_check_pattern)]
 
 
 class SlotSettings(BaseModel):
@@ -11,3 +42,19 @@ class SlotSettings(BaseModel):
     type: SlotType | None = None
     open: bool | None = None
     """Whether text that is not in the slot's list is its own value."""
+    match: MatchKind | None = None
+    """The loosest way in which a list's entry may be found. By default, `sound`."""
+    when: Literal["future", "past"] | None = None
+    """Which way to look for a date that leaves out its year, month or week. By default, `future`."""
+    between: tuple[_Clock, _Clock] | None = None
+    """The first and last time of day that the slot may hold. It settles am or pm."""
+    pattern: _Pattern | None = None
+    """A regular expression that the whole of a code or phone number must match."""
+
+    def misfits(self, kind: SlotType | None) -> list[str]:
+        """What is wrong with these settings on a slot of this type."""
+        return [
+            f"`{key}` is for a slot of type {' or '.join(types)}, and this has {kind or 'no type'}"
+            for key, types in _TYPES.items()
+            if getattr(self, key) is not None and kind not in types
+        ]
