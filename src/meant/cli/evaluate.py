@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,14 +12,21 @@ from meant.cli.display import show_evaluation
 from meant.cli.files import check_output, write_file
 from meant.cli.options import DataArgument, ModelArgument, RecogniserOption
 from meant.errors import MeantError
+from meant.evaluation.evaluate import Evaluation
 from meant.evaluation.metrics import METRICS
 from meant.evaluation.report import render_report
 
-_NAMES = [
-    f"{section}.{metric}"
-    for section in ("text", "heard", "misheard", "audio")
-    for metric in (*METRICS, "count", "accepted")
-] + ["audio.labelled_right"]
+_SECTIONS = ("text", "heard", "misheard", "audio")
+_METRICS = (
+    *METRICS,
+    "value_accuracy",
+    "wholly_right",
+    "count",
+    "accepted",
+    "labelled_right",
+    "out_of_scope.rejected",
+    *(f"{kind}.{key}" for kind in ("negated", "excluded", "commands") for key in ("found", "wholly_right")),
+)
 
 
 def evaluate(
@@ -60,18 +67,29 @@ def evaluate(
     misses = [
         f"{section}.{metric} is {value:g}, below the minimum of {floor:g}"
         for section, metric, floor in floors
-        if (value := getattr(evaluation.sections[section], metric) or 0) < floor
+        if (value := _score(evaluation, section, metric)) < floor
     ]
     if misses:
         print("\n".join(misses), file=sys.stderr)
         raise typer.Exit(1)
 
 
+def _score(evaluation: Evaluation, section: str, metric: str) -> float:
+    found: Any = evaluation.sections[section]
+    for key in metric.split("."):
+        if (found := getattr(found, key)) is None:
+            raise MeantError(f"--min asks about {section}.{metric}, but no example has what that scores")
+    return float(found)
+
+
 def _floor(minimum: str) -> tuple[str, str, float]:
     name, _, value = (part.strip() for part in minimum.partition("="))
-    if name not in _NAMES:
-        raise MeantError(f"--min: unknown metric {name!r}; the metrics are {', '.join(_NAMES)}")
+    section, _, metric = name.partition(".")
+    if section not in _SECTIONS or metric not in _METRICS:
+        raise MeantError(
+            f"--min: unknown metric {name!r}; name a section and a metric, as in heard.intent. "
+            f"The sections are {', '.join(_SECTIONS)}; the metrics are {', '.join(_METRICS)}"
+        )
     if not value.replace(".", "", 1).isdecimal():
         raise MeantError(f"--min: {minimum!r} needs a number, as in {name}=80")
-    section, metric = name.split(".")
     return section, metric, float(value)

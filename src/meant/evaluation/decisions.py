@@ -1,12 +1,16 @@
-"""How far `confidence` and `decision` can be trusted."""
+"""Whether a result is right, and how far `confidence` and `decision` can be trusted."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from meant.data.examples import Example
+from meant.evaluation.meanings import best_guess, found_slots
 from meant.evaluation.metrics import percent
+from meant.evaluation.slots import SlotMatch, match_slots
 from meant.runtime.result import Result
 
 _BINS = 15
@@ -20,29 +24,84 @@ class Decisions:
     confirmed: float
     rejected: float
     accepted_error: float
-    """The share of the accepted whose intent is wrong; 0 if none is accepted."""
+    """The share of the accepted whose intent is wrong, negated or one of several; 0 if none is accepted."""
     calibration_error: float
     """The mean gap between confidence and accuracy, from 0 to 1, in 15 bins of equal width."""
+
+
+class Verdict(NamedTuple):
+    """A result beside its example, with what it has right."""
+
+    example: Example
+    result: Result
+    intent: bool
+    commands: bool
+    """Whether it has every command's intent in order, and no more."""
+    negation: bool
+    slots: SlotMatch
+    excluded: SlotMatch
+
+    @property
+    def wholly_right(self) -> bool:
+        return self.commands and self.negation and self.slots.is_exact and self.excluded.is_exact
+
+    @property
+    def accepted(self) -> bool:
+        return self.result.decision == "accept"
+
+    @property
+    def wrongly_accepted(self) -> bool:
+        return self.accepted and not (self.wholly_right and is_plain(self.example))
+
+
+def judge(example: Example, result: Result) -> Verdict:
+    parts = result.commands or (result,)
+    found = tuple(map(best_guess, parts))
+    return Verdict(
+        example,
+        result,
+        intent=is_right(example.intent, result),
+        commands=example.intent is not None and found == (example.commands or (example.intent,)),
+        negation=example.negated == any(part.negated for part in parts),
+        slots=match_slots(example, example.slots, found_slots(result, example)),
+        excluded=match_slots(example, example.excluded, [slot for part in parts for slot in part.excluded]),
+    )
+
+
+def is_plain(example: Example) -> bool:
+    """Whether the speaker gives one command, and wants it done. No other may be accepted."""
+    return not (example.negated or example.commands)
 
 
 def is_right(intent: str | None, result: Result) -> bool:
     return bool(result.ranking) and result.ranking[0].intent == intent
 
 
-def score_decisions(answers: Sequence[tuple[str | None, Result]]) -> Decisions:
-    """Each answer comes with its right intent."""
+def is_wholly_right(example: Example, result: Result) -> bool:
+    """The intents, the negation and every slot: by value where the example gives one, else by its words."""
+    return judge(example, result).wholly_right
+
+
+def score_decisions(
+    answers: Sequence[tuple[str | None, Result]], plain: Sequence[bool] | bool = True
+) -> Decisions:
+    """Each answer comes with its right intent. It is wrong to accept one whose example is not `plain`."""
     counts = Counter(result.decision for _, result in answers)
     right = np.array([is_right(*answer) for answer in answers])
     accepted = np.array([result.decision == "accept" for _, result in answers])
-    confidence = np.array([result.confidence for _, result in answers])
-    gaps = np.bincount((confidence * _BINS).astype(int).clip(max=_BINS - 1), confidence - right)
     return Decisions(
         accepted=percent(counts["accept"] / len(answers)),
         confirmed=percent(counts["confirm"] / len(answers)),
         rejected=percent(counts["reject"] / len(answers)),
-        accepted_error=percent((accepted & ~right).sum() / max(1, accepted.sum())),
-        calibration_error=round(float(np.abs(gaps).sum() / len(answers)), 4),
+        accepted_error=percent((accepted & ~(right & np.array(plain))).sum() / max(1, accepted.sum())),
+        calibration_error=calibration_error([result.confidence for _, result in answers], right.tolist()),
     )
+
+
+def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
+    claimed = np.array(confidences)
+    gaps = np.bincount((claimed * _BINS).astype(int).clip(max=_BINS - 1), claimed - np.array(right))
+    return round(float(np.abs(gaps).sum() / len(claimed)), 4)
 
 
 def auroc(inside: Sequence[float], outside: Sequence[float]) -> float:

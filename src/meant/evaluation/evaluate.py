@@ -12,9 +12,11 @@ from meant.data.examples import Dataset, Example
 from meant.data.fields import MAX_CHARACTERS
 from meant.data.hypotheses import Hypothesis
 from meant.errors import MeantError, raise_problems
-from meant.evaluation.decisions import Decisions, auroc, score_decisions
+from meant.evaluation.decisions import Decisions, auroc, is_plain, judge, score_decisions
 from meant.evaluation.meanings import expected_meaning, predicted_meaning
 from meant.evaluation.metrics import Scores, percent, score, word_error_rate
+from meant.evaluation.slots import has_scorable_value
+from meant.evaluation.whole import Kind, Plain, score_whole
 from meant.runtime.parser import Parser
 from meant.runtime.result import Result
 from meant.sound.mishearing import MAX_MISHEAR_RATE
@@ -23,6 +25,7 @@ from meant.values.dates import ANY_TIME
 logger = logging.getLogger(__name__)
 
 _DRAWS = 3
+_MAX_WARNINGS = 5
 
 Answered = tuple[Example, Sequence[Result]]
 
@@ -46,6 +49,21 @@ class Section(Decisions, Scores):
     """For audio: how often the intent and every labelled slot are right, whatever else was found."""
     extra_slots: int | None = None
     """For audio: how many slots were found beyond those labelled."""
+    wholly_right: float | None = None
+    """How often the intents, the negation, the excluded slots and every slot's value or words are right."""
+    value_accuracy: float | None = None
+    """Of the values that the examples give, how many were found."""
+    value_count: int | None = None
+    unscored_values: int | None = None
+    """How many dates cannot be scored, since their rows have no `now`."""
+    accepted_overall_error: float | None = None
+    """The share of the accepted that are wrong in any part."""
+    overall_calibration_error: float | None = None
+    """That of `overall_confidence`, where results have it."""
+    negated: Kind | None = None
+    excluded: Kind | None = None
+    commands: Kind | None = None
+    plain: Plain | None = None
 
     def to_dict(self) -> dict[str, Any]:
         content = {key: value for key, value in asdict(self).items() if value is not None}
@@ -132,13 +150,27 @@ def answer(parser: Parser, examples: Sequence[Example]) -> tuple[list[Answered],
         logger.warning(
             f"the model was not trained on these intents, so they count as wrong: {', '.join(unseen)}"
         )
+    _warn_of_unscored_dates(examples)
     typed = answer_rows(
         parser, [(example, [(Hypothesis(example.text),)]) for example in examples if example.text]
     )
     heard = answer_rows(parser, [(example, example.heard) for example in examples if example.heard])
-    for warning in sorted({w for _, results in typed for result in results for w in result.warnings}):
+    warnings = Counter(w for _, results in typed for result in results for w in result.warnings)
+    for warning, _ in warnings.most_common(_MAX_WARNINGS):
         logger.warning(warning)
+    if len(warnings) > _MAX_WARNINGS:
+        logger.warning(f"the results hold {len(warnings) - _MAX_WARNINGS:,} more warnings")
     return typed, heard
+
+
+def _warn_of_unscored_dates(examples: Sequence[Example]) -> None:
+    if rows := [
+        e for e in examples if any(s.value is not None and not has_scorable_value(e, s) for s in e.slots)
+    ]:
+        logger.warning(
+            f"{rows[0].place}: a relative date's value cannot be scored without the row's `now`, so only "
+            f"its words are; so it is in {len(rows):,} of the {len(examples):,} rows"
+        )
 
 
 def summarise(
@@ -155,9 +187,11 @@ def summarise(
 def answer_rows(
     parser: Parser, rows: Sequence[tuple[Example, Sequence[Sequence[Hypothesis]]]]
 ) -> list[Answered]:
-    # Values are not scored. Some time is given, or no relative date could be accepted.
+    # Some time is always given, or no relative date could be accepted.
     requests = [
-        {"hypotheses": one, "profile": e.profile, "now": ANY_TIME} for e, inputs in rows for one in inputs
+        {"hypotheses": one, "profile": e.profile, "now": e.now or ANY_TIME, "expect": e.expect}
+        for e, inputs in rows
+        for one in inputs
     ]
     answers = iter(parser.try_many(requests))
     answered = [(example, [next(answers) for _ in inputs]) for example, inputs in rows]
@@ -183,7 +217,11 @@ def _section(name: str, answered: Sequence[Answered]) -> Section:
         more["labelled_right"] = percent(right / len(meanings))
         names = ([Counter(slot for slot, _ in m.slots) for m in (f, g)] for g, (f,) in meanings)
         more["extra_slots"] = sum((found - gold).total() for found, gold in names)
-    return Section(**vars(score(meanings)), **vars(score_decisions(answers)), **more)
+    whole, intervals = score_whole([[judge(e, result) for result in found] for e, found in answered])
+    scores = score(meanings)
+    decisions = score_decisions(answers, [is_plain(e) for e, found in answered for _ in found])
+    more["intervals"] = scores.intervals | intervals
+    return Section(**vars(scores) | vars(decisions) | whole | more)
 
 
 def _out_of_scope(answers: Sequence[tuple[str | None, Result]]) -> OutOfScope | None:

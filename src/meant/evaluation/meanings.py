@@ -1,28 +1,41 @@
 """Examples and results, reduced to what is scored."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from meant.data.examples import Example, SlotLabel
 from meant.data.words import word_forms
 from meant.evaluation.metrics import Meaning
-from meant.runtime.result import Result
+from meant.runtime.result import Result, Slot
 from meant.values.numbers import to_digits
 
 
-def _name(label: SlotLabel) -> str:
+def label_text(label: SlotLabel) -> str:
     """A slot with the wrong role or group is a wrong slot."""
     return label.name + "".join(
         f" ({key} {part})" for key, part in zip(("role", "group"), label[1:], strict=True) if part
     )
 
 
-def _plain(value: Any) -> str:
+def plain(value: Any) -> str:
     """A recogniser chooses its own case, punctuation and digits."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = value if isinstance(value, str) else json.dumps(value, sort_keys=True)
     return to_digits(" ".join(word_forms(text)), "en")
+
+
+def best_guess(result: Result) -> str | None:
+    """The likeliest intent, whatever the decision."""
+    return result.ranking[0].intent if result.ranking else None
+
+
+def found_slots(result: Result, example: Example) -> Sequence[Slot]:
+    """An example of several commands labels the slots of them all."""
+    if example.commands and result.commands:
+        return [slot for command in result.commands for slot in command.slots]
+    return result.slots
 
 
 def expected_meaning(example: Example, by_value: bool = False) -> Meaning:
@@ -31,7 +44,7 @@ def expected_meaning(example: Example, by_value: bool = False) -> Meaning:
     for span in example.slots:
         text = example.text[span.start : span.end]
         slots.append(
-            (_name(span.label), _plain(text if span.value is None else span.value) if by_value else text)
+            (label_text(span.label), plain(text if span.value is None else span.value) if by_value else text)
         )
     return Meaning(example.intent, slots)
 
@@ -39,12 +52,12 @@ def expected_meaning(example: Example, by_value: bool = False) -> Meaning:
 def predicted_meaning(result: Result, example: Example, by_value: bool = False) -> Meaning:
     """By value, a slot's text also counts where the example gives only its text."""
     texts = {
-        (s.name, _plain(example.text[s.start : s.end])) for s in example.slots if by_value and s.value is None
+        (s.name, plain(example.text[s.start : s.end])) for s in example.slots if by_value and s.value is None
     }
     slots = []
-    for slot in result.slots:
+    for slot in found_slots(result, example):
         said = slot.text
         if by_value:
-            said = _plain(said) if (slot.name, _plain(said)) in texts else _plain(slot.value)
-        slots.append((_name(SlotLabel(slot.name, slot.role, slot.group)), said))
-    return Meaning(result.ranking[0].intent if result.ranking else None, slots)
+            said = plain(said) if (slot.name, plain(said)) in texts else plain(slot.value)
+        slots.append((label_text(SlotLabel(slot.name, slot.role, slot.group)), said))
+    return Meaning(best_guess(result), slots)

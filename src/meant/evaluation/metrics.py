@@ -74,7 +74,7 @@ def _soft_f1(
     return np.array([2 * hits, 2 * hits + errors + len(unused)])
 
 
-def _ratios(expected: Meaning, predicted: Meaning) -> NDArray[np.float64]:
+def answer_ratios(expected: Meaning, predicted: Meaning) -> NDArray[np.float64]:
     """One answer's numerator and denominator for each of `METRICS`."""
     gold, found = normal_slots(expected), normal_slots(predicted)
     right = expected.intent == predicted.intent
@@ -85,7 +85,7 @@ def _ratios(expected: Meaning, predicted: Meaning) -> NDArray[np.float64]:
     )
 
 
-def _estimate(ratios: NDArray[np.float64], empty: float) -> tuple[float, tuple[float, float]]:
+def estimate(ratios: NDArray[np.float64], empty: float = 0.0) -> tuple[float, tuple[float, float]]:
     """A ratio of sums over sentences, with Wilson's interval at the effective sample size.
 
     Recordings of one sentence fail together, so the variance is taken between sentences.
@@ -108,10 +108,10 @@ def percent(share: float) -> float:
 
 def score(sentences: Sequence[tuple[Meaning, Sequence[Meaning]]]) -> Scores:
     """Score each sentence's right meaning against its predictions, one a recording."""
-    ratios = np.array([sum(_ratios(gold, one) for one in found) for gold, found in sentences]).reshape(
+    ratios = np.array([sum(answer_ratios(gold, one) for one in found) for gold, found in sentences]).reshape(
         -1, len(METRICS), 2
     )
-    estimates = {name: _estimate(ratios[:, i], 100.0 if sentences else 0.0) for i, name in enumerate(METRICS)}
+    estimates = {name: estimate(ratios[:, i], 100.0 if sentences else 0.0) for i, name in enumerate(METRICS)}
     wrong = Counter(
         (gold.intent, one.intent) for gold, found in sentences for one in found if one.intent != gold.intent
     )
