@@ -1,14 +1,18 @@
 """The `meant` command. Results go to standard output; progress, warnings and errors to standard error."""
 
+import errno
 import io
 import logging
+import os
 import sys
 
 import typer
 
 from meant.cli import calibrate, check, convert, demo, evaluate, parse, serve, train
-from meant.cli.display import printable
+from meant.data.controls import printable
 from meant.errors import MeantError
+
+_WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EPIPE)
 
 app = typer.Typer(
     help="Intents and slots from speech transcripts.",
@@ -32,9 +36,19 @@ def main(arguments: list[str] | None = None) -> None:
     logger, handler = logging.getLogger("meant"), _Warnings()
     logger.addHandler(handler)
     try:
-        app(arguments, prog_name="meant")
+        try:
+            app(arguments, prog_name="meant")
+        finally:
+            sys.stdout.flush()
     except MeantError as error:
         print("error:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        if error.errno not in _WRITE_ERRORS:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python tries again as it exits.
+        if error.errno != errno.EPIPE:  # `| head` is no fault.
+            print(f"error: cannot write the output: {error.strerror}", file=sys.stderr)
         sys.exit(2)
     finally:
         logger.removeHandler(handler)
