@@ -1,8 +1,11 @@
+import errno
 import gc
 import json
 import os
 import pickle
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -13,7 +16,10 @@ from samples import home
 
 import meant
 from meant.runtime import folder
+from meant.runtime import model as loading
 from meant.training import pipeline
+
+FORMAT_1 = Path(__file__).parents[1] / "released" / "format-1" / "model"
 
 
 @pytest.fixture
@@ -112,3 +118,127 @@ def test_a_parser_pickles_by_its_path_with_what_it_was_given(parser):
         result = pool.submit(given.parse, "lights off in the hall").result()
     assert result == given.parse("lights off in the hall")
     assert result.slots[0].value == "r1"
+
+
+def zero_a_block(path):
+    content = bytearray(path.read_bytes())
+    start = len(content) // 2
+    content[start : start + 4096] = bytes(len(content[start : start + 4096]))
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize("name", folder.FILES[1:])
+def test_one_changed_bit_is_refused_by_name(model, name):
+    content = bytearray((model / name).read_bytes())
+    content[len(content) // 2] ^= 1
+    (model / name).write_bytes(content)
+    with pytest.raises(meant.MeantError, match=f"{name}: is damaged or from another model"):
+        meant.load(model)
+
+
+@pytest.mark.parametrize("name", folder.FILES)
+@pytest.mark.parametrize("harm", [zero_a_block, lambda path: path.write_bytes(b"")])
+def test_damage_to_format_1_is_refused_by_name(tmp_path, name, harm):
+    model = shutil.copytree(FORMAT_1, tmp_path / "model")
+    harm(model / name)
+    with pytest.raises(meant.MeantError, match=name):
+        meant.load(model)
+
+
+def test_format_1_tells_a_lost_block_from_a_tensor_of_zeros(tmp_path):
+    import onnx
+
+    model = shutil.copytree(FORMAT_1, tmp_path / "model")
+    graph = onnx.load(model / folder.ENCODER)
+    graph.graph.initializer.append(onnx.numpy_helper.from_array(np.zeros(5000, np.float32), "zeros"))
+    onnx.save(graph, model / folder.ENCODER)
+    meant.load(model)
+    weights = max(graph.graph.initializer[:-1], key=lambda tensor: len(tensor.raw_data))
+    weights.raw_data = weights.raw_data[:9] + bytes(4096) + weights.raw_data[9 + 4096 :]
+    onnx.save(graph, model / folder.ENCODER)
+    with pytest.raises(meant.MeantError, match=f"{folder.ENCODER}: is damaged or from another"):
+        meant.load(model)
+
+
+def test_format_1_refuses_the_files_of_a_model_with_other_labels(train, tmp_path):
+    other = train(home()[:48], "other", epochs=1).with_lists({"genre": ["jazz"]})
+    (other.path / folder.LISTS).write_text('{"drink": ["tea"]}')
+    tokenizer = other.model.featuriser.tokenizer
+    tokenizer.add_tokens([f"word{i}" for i in range(1000)])
+    tokenizer.save(str(other.path / folder.TOKENIZER))
+    for name in set(folder.FILES) - {folder.MANIFEST, folder.SOUNDS, folder.WORDS, folder.SENTENCES}:
+        model = shutil.copytree(FORMAT_1, tmp_path / name.replace(".", "-"))
+        shutil.copyfile(other.path / name, model / name)
+        with pytest.raises(meant.MeantError, match=name):
+            meant.load(model)
+
+
+@pytest.fixture
+def old():
+    return meant.load(FORMAT_1)
+
+
+def test_a_folder_replaced_while_it_loads_gives_the_new_model_whole(old, tmp_path, monkeypatch):
+    model, load = shutil.copytree(FORMAT_1, tmp_path / "model"), loading.Confidence.load
+
+    def replace_midway(path):
+        monkeypatch.undo()
+        old.accepting_from(0.9).model.save(model)
+        return load(path)
+
+    monkeypatch.setattr(loading.Confidence, "load", replace_midway)
+    found = meant.load(model)
+    assert (found.manifest.accept_from, found.model.identity) == (0.9, folder.identity(model))
+
+
+def test_saving_gives_no_fresh_checksum_to_a_file_damaged_since_loading(model, tmp_path):
+    loaded = meant.load(model)
+    zero_a_block(model / folder.ENCODER)
+    with pytest.raises(meant.MeantError, match=folder.ENCODER):
+        loaded.model.save(tmp_path / "copy")
+
+
+@pytest.mark.parametrize("mount", ["-t tmpfs tmpfs", "--bind store"])
+def test_saving_on_a_mount_point(tmp_path, mount):
+    (tmp_path / "store").mkdir()
+    (tmp_path / "volume").mkdir()
+    inside = ["unshare", "--map-root-user", "--mount", "sh", "-c", f'mount {mount} volume && "$@"', "sh"]
+    if not shutil.which("unshare") or subprocess.run([*inside, "true"], cwd=tmp_path).returncode:
+        pytest.skip("this needs a mount namespace")
+    script = f"""
+import meant, os, pathlib
+os.mkdir("volume/lost+found")
+for threshold in 0.8, 0.9:
+    meant.load({str(FORMAT_1)!r}).accepting_from(threshold).model.save(pathlib.Path("volume"))
+    assert meant.load("volume").manifest.accept_from == threshold
+print(*os.listdir("volume"))
+"""
+    listed = subprocess.check_output([*inside, sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert set(listed.split()) == {"lost+found", *(file.name for file in FORMAT_1.iterdir())}
+    assert sorted(tmp_path.iterdir()) == [tmp_path / "store", tmp_path / "volume"]
+
+
+def test_a_finished_model_that_cannot_be_put_in_place_is_kept(old, tmp_path, monkeypatch):
+    model, rename = shutil.copytree(FORMAT_1, tmp_path / "model"), Path.rename
+
+    def busy(source, destination):
+        if source in (model, model / folder.WORDS):
+            raise OSError(errno.EBUSY, "Busy")
+        return rename(source, destination)
+
+    monkeypatch.setattr(Path, "rename", busy)
+    with pytest.raises(meant.MeantError, match=r"Busy\. The new model is whole, at") as refusal:
+        old.accepting_from(0.9).model.save(model)
+    assert meant.load(model).model.identity == old.model.identity
+    monkeypatch.undo()
+    old.model.save(model)
+    assert meant.load(str(refusal.value).partition("whole, at ")[2]).manifest.accept_from == 0.9
+
+
+def test_the_draft_of_a_killed_run_is_removed_and_that_of_a_live_one_is_not(old, tmp_path):
+    shutil.copytree(FORMAT_1, tmp_path / ".model.new-0badf00d")
+    with folder.replacing(tmp_path / "model") as draft:
+        old.model.save(tmp_path / "model")
+        shutil.copytree(FORMAT_1, draft, dirs_exist_ok=True)
+        assert sorted(tmp_path.iterdir()) == [draft, tmp_path / "model"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "model"]

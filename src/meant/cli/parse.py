@@ -2,6 +2,8 @@
 
 import json
 import logging
+import os
+import stat
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -29,6 +31,9 @@ def parse(
     profile: Annotated[str | None, typer.Option(metavar="JSON", help="What is known of the speaker.")] = None,
     lists: ListsOption = None,
     now: Annotated[str | None, typer.Option(metavar="TIME", help="The speaker's time, for dates.")] = None,
+    expect: Annotated[
+        str | None, typer.Option(metavar="JSON", help="The intent and slots that were just asked for.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     requests: Annotated[
         str | None,
@@ -42,16 +47,18 @@ def parse(
         raise MeantError("give either a sentence, or --audio, or --input")
     listener = Recogniser(recogniser)
     parser = meant.load(model).with_lists(read_lists(lists) if lists else {})
+    given = {"profile": profile, "now": now, "expect": expect}
+    keys: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if requests is not None:
-        if key := "profile" if profile is not None else "now" if now is not None else None:
+        if key := next(iter(keys), None):
             raise MeantError(f"--{key} does not go with --input; put `{key}` in each request")
         raise typer.Exit(0 if _parse_file(parser, listener, requests) else 2)
 
-    try:
-        known = None if profile is None else parse_object(profile)
-    except MeantError as error:
-        raise MeantError(f"--profile: {error}") from None
-    keys: dict[str, Any] = {"profile": known, "now": now}
+    for key in sorted(keys.keys() - {"now"}):
+        try:
+            keys[key] = parse_object(keys[key])
+        except MeantError as error:
+            raise MeantError(f"--{key}: {error}") from None
     result = listener.parse(parser, audio, **keys) if audio else parser.parse(text, **keys)
     for warning in result.warnings:
         logger.warning(warning)
@@ -75,7 +82,7 @@ def _parse_file(parser: meant.Parser, listener: Recogniser, name: str) -> bool:
 def _parse_stream(parser: meant.Parser, listener: Recogniser, stream: BinaryIO, name: str) -> bool:
     """Print one line for each line read, and say whether all were good."""
     # The writer of a pipe may be waiting for each answer before it sends the next request.
-    size = _LINES_AT_ONCE if stream.seekable() else 1
+    size = _LINES_AT_ONCE if _is_file(stream) else 1
     folder = Path(name).parent  # For standard input this is the current folder.
     lines, good = enumerate((_heard(parser, listener, folder, one) for one in _requests(stream)), 1), True
     while chunk := list(islice(lines, size)):
@@ -89,6 +96,14 @@ def _parse_stream(parser: meant.Parser, listener: Recogniser, stream: BinaryIO, 
                 print(json.dumps(answer.to_dict()))
         sys.stdout.flush()
     return good
+
+
+def _is_file(stream: BinaryIO) -> bool:
+    """On Windows, a pipe says that it is `seekable` too."""
+    try:
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except OSError:
+        return False
 
 
 def _heard(

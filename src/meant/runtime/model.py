@@ -17,7 +17,7 @@ from meant.data.entries import MODEL_LISTS, Lists
 from meant.data.profiles import ProfileSchema
 from meant.data.words import word_forms
 from meant.errors import MeantError
-from meant.runtime import folder
+from meant.runtime import folder, format_1
 from meant.runtime.confidence import Confidence
 from meant.runtime.features import Featuriser
 from meant.runtime.graphs import Graph, Graphs
@@ -77,6 +77,7 @@ class Model:
                 shutil.copyfile(self.path / name, target / name)
             if folder.identity(target) != self.identity:
                 raise MeantError(f"{self.path}: has changed since it was loaded; load it again")
+            folder.verify(target, self.manifest.checksums or None)
             write_lists(self.lists, target)
             self.manifest.write(target)
 
@@ -86,7 +87,10 @@ def write_lists(lists: Lists, target: Path) -> None:
 
 
 def load_model(given: str | os.PathLike[str]) -> Model:
-    path = Path(given)
+    return folder.read_whole(Path(given), _load)
+
+
+def _load(path: Path) -> Model:
     manifest = read_manifest(path)
     folder.verify(path, manifest.checksums if manifest.format_version > 1 else None)
 
@@ -113,5 +117,7 @@ def load_model(given: str | os.PathLike[str]) -> Model:
     shape = (len(manifest.intents) + manifest.out_of_scope, 2 * len(manifest.tags) + 1)
     named = {slot for tag in manifest.tags for slot in tag.members}
     if model.decoder.intent_bias.shape != shape or named != set(range(len(manifest.slots))):
-        raise MeantError(f"{path}: the labels in {folder.MANIFEST} do not fit the weights")
+        raise MeantError(f"{path}: the labels in {folder.MANIFEST} do not fit the weights in {folder.CRF}")
+    if manifest.format_version == 1 and (bad := next(format_1.misfits(model), None)):
+        raise folder.mismatch(path, bad)
     return model
