@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationErr
 from meant.data.entries import RequestLists
 from meant.data.examples import Expect
 from meant.data.fields import CheckedProfile, Label, Text, check_text
-from meant.data.hypotheses import Hypothesis, NBest
+from meant.data.hypotheses import Hypothesis, NBest, doubt_about
+from meant.data.replies import Reply, read_reply
 from meant.errors import MeantError, describe, excerpt
 from meant.values.dates import read_now
 
@@ -28,6 +29,7 @@ class Request(BaseModel):
 
     text: Text | None = None
     hypotheses: NBest | None = None
+    asr: Annotated[Reply | None, PlainValidator(lambda asr: None if asr is None else read_reply(asr))] = None
     profile: CheckedProfile = Field(default_factory=dict)
     lists: RequestLists = Field(default_factory=dict)
     intents: tuple[Label, ...] | None = None
@@ -41,8 +43,8 @@ class Request(BaseModel):
             checked = cls.model_validate({"text": request} if isinstance(request, str) else request)
         except ValidationError as error:
             raise MeantError(describe(error, cls.model_fields)) from None
-        if (checked.text is None) == (checked.hypotheses is None):
-            raise MeantError("a request needs either `text` or `hypotheses`, and not both")
+        if sum(given is not None for given in (checked.text, checked.hypotheses, checked.asr)) != 1:
+            raise MeantError("a request needs either `text` or `hypotheses` or `asr`, and only one of them")
         if checked.intents == ():
             raise MeantError("intents: is empty; leave it out to allow every intent")
         return checked
@@ -50,4 +52,12 @@ class Request(BaseModel):
     @property
     def guesses(self) -> tuple[Hypothesis, ...]:
         """The hypotheses, best first. Plain text is a list of one."""
-        return self.hypotheses or (Hypothesis(self.text or ""),)
+        return self.asr.hypotheses if self.asr else self.hypotheses or (Hypothesis(self.text or ""),)
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """What the recogniser says against its own transcript. With any, a result is not accepted."""
+        if self.asr:
+            return self.asr.doubts
+        doubt = doubt_about(sum(guess.confidence or 0.0 for guess in self.hypotheses or ()))
+        return (doubt,) if doubt else ()

@@ -1,0 +1,173 @@
+import json
+
+import pytest
+
+import meant
+from meant.data.hypotheses import vote_weights
+from meant.runtime.request import Request
+
+ON, OFF = "lights on", "lights off"
+
+
+def alternatives(*confidences, key="transcript"):
+    return [{key: text, "confidence": one} for text, one in zip([OFF, ON], confidences, strict=False)]
+
+
+def segment(text, avg_logprob=-0.3, no_speech_prob=0.02):
+    return {"id": 0, "text": text, "avg_logprob": avg_logprob, "no_speech_prob": no_speech_prob}
+
+
+def aws(*texts, **more):
+    return {"Alternatives": [{"Transcript": text, "Items": []} for text in texts], "IsPartial": False, **more}
+
+
+def votes(**request):
+    guesses = Request.read(request).guesses
+    return {one.text: round(weight, 2) for one, weight in zip(guesses, vote_weights(guesses), strict=True)}
+
+
+N_BEST = [
+    {"Confidence": 0.1, "Lexical": ON, "Display": "Lights on."},
+    {"Confidence": 0.9, "Lexical": OFF, "Display": "Lights off."},
+]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"alternatives": alternatives(214.4, 210.0, key="text")},
+        {"alternatives": alternatives(0.9, -3.5, key="text")},
+        {"type": "Results", "is_final": True, "channel": {"alternatives": alternatives(0.9, 0.1)}},
+        {"metadata": {}, "results": {"channels": [{"alternatives": alternatives(0.9, 0.1)}] * 2}},
+        {"results": [{"alternatives": [*alternatives(0.9), {"transcript": ON}], "languageCode": "en-us"}]},
+        {"alternatives": alternatives(0.9, 0.0), "is_final": True, "stability": 0.0},
+        {"RecognitionStatus": "Success", "Offset": 0, "NBest": N_BEST},
+        {"type": "final_transcript", "alternatives": alternatives(0.9, 0.1, key="text")},
+    ],
+)
+def test_scores_are_read_on_their_own_scale(reply):
+    assert votes(asr=reply) == votes(asr=json.dumps(reply)) == {OFF: 0.9, ON: 0.1}
+    assert Request.read({"asr": reply}).doubts == ()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        aws(OFF, ON),
+        {"Transcript": {"Results": [aws(OFF, ON)]}},
+        {"TranscriptEvent": {"Transcript": {"Results": [aws(OFF, ON, ChannelId="ch_0")]}}},
+        {"results": [{"alternatives": alternatives(0, 0)}]},
+    ],
+)
+def test_alternatives_without_scores_go_by_rank(reply):
+    assert votes(asr=reply) == votes(hypotheses=[OFF, ON]) == {OFF: 0.67, ON: 0.33}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"text": OFF, "result": [{"conf": 1.0, "word": "lights"}, {"conf": 0.8, "word": "off"}]},
+        {"type": "TurnInfo", "event": "EndOfTurn", "transcript": OFF},
+        {"RecognitionStatus": "Success", "DisplayText": OFF, "Offset": 100},
+        {
+            "combinedPhrases": [{"text": OFF}],
+            "phrases": [{"text": t, "confidence": 0.9} for t in OFF.split()],
+        },
+        {"jobName": "a", "results": {"transcripts": [{"transcript": OFF}], "items": []}},
+        {"text": OFF, "segments": [segment("lights"), segment(" off")], "language": "en"},
+        [segment(" lights"), segment(" off")],
+        ['{"text": "lights"}', '{"text": ""}', '{"text": "off"}'],
+    ],
+)
+def test_replies_with_one_transcript(reply):
+    assert (votes(asr=reply), Request.read({"asr": reply}).doubts) == ({OFF: 1}, ())
+
+
+def test_results_that_follow_one_another_are_joined():
+    second = [{"transcript": " in the hall", "confidence": 0.8}, {"transcript": " in the hole"}]
+    reply = {
+        "results": [{"alternatives": alternatives(0.9)}, {"alternatives": [{}]}, {"alternatives": second}]
+    }
+    assert votes(asr=reply) == {"lights off in the hall": 0.8, "lights off in the hole": 0.2}
+    assert len(Request.read({"asr": [aws(*"abcdefgh")] * 500}).guesses) == 100
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        {"hypotheses": []},
+        {"asr": {"text": ""}},
+        {"asr": {"alternatives": [{"text": "", "confidence": 1.0}]}},
+        {"asr": {"channel": {"alternatives": [{"transcript": "", "confidence": 0.0}]}}},
+        {"asr": {"results": {"channels": []}}},
+        {"asr": {"totalBilledTime": "2s", "requestId": "7"}},
+        {"asr": {"results": [{"resultEndTime": "2s", "languageCode": "en-us"}]}},
+        {"asr": {"RecognitionStatus": "InitialSilenceTimeout"}},
+        {"asr": {"Transcript": {"Results": []}}},
+        {"asr": {"text": OFF, "segments": [segment(OFF, no_speech_prob=0.9)]}},
+    ],
+)
+def test_silence_is_one_empty_hypothesis(request_):
+    assert votes(**request_) == {"": 1}
+
+
+@pytest.mark.parametrize(
+    ("request_", "cause"),
+    [
+        ({"asr": {"partial": OFF}}, "interim"),
+        ({"asr": {"is_final": False, "channel": {"alternatives": alternatives(0.9)}}}, "interim"),
+        ({"asr": {"type": "TurnInfo", "event": "Update", "transcript": OFF}}, "interim"),
+        ({"asr": {"results": [{"alternatives": [{"transcript": OFF}], "stability": 0.9}]}}, "interim"),
+        ({"asr": {"Text": OFF, "Offset": 0, "Duration": 10}}, "interim"),
+        ({"asr": aws(OFF, IsPartial=True)}, "interim"),
+        ({"asr": {"type": "interim_transcript", "alternatives": [{"text": OFF}]}}, "interim"),
+        ({"asr": {"channel": {"alternatives": alternatives(0.3)}}}, "confidence is only 0.30"),
+        ({"hypotheses": alternatives(0.2, 0.1, key="text")}, "confidence is only 0.30"),
+        ({"asr": {"text": OFF, "segments": [segment(OFF, avg_logprob=-1.4)]}}, "only -1.40"),
+        ({"asr": {"segments": [segment(OFF), segment(" Bye.", no_speech_prob=0.8)]}}, "no speech"),
+    ],
+)
+def test_the_recognisers_own_doubts_are_kept(request_, cause):
+    request = Request.read(request_)
+    assert (request.guesses[0].text, [cause in doubt for doubt in request.doubts]) == (OFF, [True])
+
+
+@pytest.mark.parametrize("key", ["score", "confidence"])
+def test_probabilities_are_weighed_as_they_are(key):
+    guesses = [{"text": text, key: one} for text, one in [(ON, 0.03), (OFF, 0.95), ("light on", 0.02)]]
+    assert list(votes(hypotheses=guesses).items()) == [(OFF, 0.95), (ON, 0.03), ("light on", 0.02)]
+
+
+def test_zero_is_a_log_score_or_a_confidence_that_was_not_set():
+    assert votes(hypotheses=[{"text": OFF, "score": 0}, {"text": ON, "score": -4.4}]) == {OFF: 0.9, ON: 0.1}
+    assert votes(hypotheses=alternatives(0, 0, key="text")) == votes(hypotheses=[OFF, ON])
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        *(
+            ({"asr": reply}, "Vosk.*Deepgram.*Google.*Azure.*AWS Transcribe.*Whisper")
+            for reply in [OFF, 7, [], {"words": [OFF]}, {"results": [{"a": 1}]}, [{"text": OFF, "score": -1}]]
+        ),
+        ({"asr": '{"text": '}, "asr: not valid JSON"),
+        ({"asr": {"text": 7}}, "asr.text: should be a string"),
+        ({"asr": {"text": "a" * 2001}}, "asr: .*past the limit"),
+        ({"asr": {"alternatives": {"text": OFF}}}, "asr.alternatives: should be a list"),
+        (
+            {"asr": {"NBest": [{"Lexical": OFF, "Confidence": 90}]}},
+            r"NBest\[0\].Confidence: should be from 0",
+        ),
+        ({"asr": {"alternatives": alternatives(float("nan"), key="text")}}, "finite number"),
+        ({"asr": {"RecognitionStatus": "Error"}}, "status 'Error'"),
+        ({"asr": {"error": {"code": 3, "message": "bad rate"}}}, "bad rate"),
+        ({"asr": {"Results": [aws(OFF, ChannelId="ch_0"), aws(ON, ChannelId="ch_1")]}}, "2 audio channels"),
+        ({"asr": {"text": OFF}, "text": OFF}, "only one of them"),
+        ({"hypotheses": alternatives(1.5, key="text")}, "confidence: .*less than or equal to 1"),
+        ({"hypotheses": [{"text": OFF, "score": -1, "confidence": 0.5}]}, "and not both"),
+        ({"hypotheses": [*alternatives(0.9, key="text"), ON]}, "every hypothesis a confidence, or none"),
+    ],
+)
+def test_what_cannot_be_read_is_named(request_, message):
+    with pytest.raises(meant.MeantError, match=message):
+        Request.read(request_)
