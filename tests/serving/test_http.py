@@ -1,14 +1,18 @@
 import asyncio
 import json
 import threading
+from dataclasses import fields
 from pathlib import Path
 
 import httpx2
 import pytest
 from starlette.testclient import TestClient
 
+import meant
+from meant.runtime.request import Request
 from meant.serving import guards
 from meant.serving.app import create_app
+from meant.serving.metrics import Metrics
 from meant.serving.service import Service
 
 EXCHANGES = json.loads(Path(__file__).with_name("rasa_exchanges.json").read_text())
@@ -66,6 +70,54 @@ def test_the_model_the_spec_and_the_metrics(client, parser):
     metrics = client.get("/metrics").text
     assert 'meant_results_total{decision="accept",intent="lights"}' in metrics
     assert "my-secret" not in metrics
+    assert f'meant_model_info{{model="{parser.model.identity}",name="model"}} 1.0' in metrics
+    assert (model["model"], model["accept_from"]) == (parser.model.identity, parser.manifest.accept_from)
+
+
+def test_the_spec_has_every_key_of_a_request_and_a_result(client):
+    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+    keys = schemas["Request"]["properties"]
+    assert keys.keys() == Request.model_fields.keys()
+    assert keys["hypotheses"]["items"]["anyOf"][0]["properties"].keys() == {"text", "score", "confidence"}
+    for kind in meant.Result, meant.Slot:
+        assert list(schemas[kind.__name__]["properties"]) == [field.name for field in fields(kind)]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"text": "lights off", "expect": {"intent": "lights", "slots": ["room"]}},
+        {"hypotheses": [{"text": "lights off", "confidence": 0.9}]},
+        {"asr": {"text": "lights off"}},
+    ],
+)
+def test_every_route_takes_every_kind_of_request(client, parser, keys):
+    request = {**keys, "id": 7}
+    expected, response = parser.parse(**request).to_dict(), client.post("/v1/parse", json=request)
+    assert (response.json(), response.headers["meant-model"]) == (expected, parser.model.identity)
+    assert client.post("/v1/parse/batch", json={"items": [request]}).json() == {"items": [expected]}
+    message = client.post("/model/parse", json=request).json()
+    assert (message["intent"]["name"], message["id"]) == ("lights", 7)
+
+
+@pytest.mark.xfail(raises=RecursionError)
+def test_a_zone_nested_too_deeply_costs_only_its_item(client):
+    deep = {"text": "hi", "now": f"2027-01-04T22:00:00Z[{'a/' * 900}a]"}
+    items = client.post("/v1/parse/batch", json={"items": [deep, {"text": "hi"}]}).json()["items"]
+    assert (items[0]["error"].startswith("now:"), items[1]["text"]) == (True, "hi")
+
+
+def test_a_batch_is_answered_by_one_model_through_a_reload(parser, monkeypatch):
+    service, count = Service(parser), Metrics.count
+
+    def reload(*arguments):
+        service.parser = parser.accepting_from(1.0).with_lists({"room": ["attic"]})
+        count(*arguments)
+
+    monkeypatch.setattr(Metrics, "count", reload)
+    batch = {"items": [{"text": "lights off in the hall"}] * 2}
+    first, second = TestClient(create_app(service)).post("/v1/parse/batch", json=batch).json()["items"]
+    assert first == second != service.parse(batch["items"][0]).to_dict()
 
 
 def test_the_token(parser):
@@ -94,6 +146,7 @@ def test_a_full_queue_answers_503_and_loses_none_that_it_took(parser, monkeypatc
                 for _ in range(guards.MAX_QUEUED + 1)
             ]
             await asyncio.wait(posts, return_when=asyncio.FIRST_COMPLETED)
+            assert [(await c.get(route)).status_code for route in ("/readyz", "/healthz")] == [503, 200]
             go.set()
             return sorted(response.status_code for response in await asyncio.gather(*posts))
 
@@ -126,5 +179,7 @@ def test_rasas_fallback_empty_text_and_errors(client):
     assert post(text="/affirm@0.9")["intent"] == {"name": "affirm", "confidence": 0.9}
     assert post(text='/a{"b": NaN}')["entities"] == []
     assert post().keys() == {"version", "status", "message", "reason", "details", "help", "code"}
+    refusal = client.post("/model/parse?emulation_mode=luis", json={"text": "lights off"}).json()
+    assert (refusal["code"], "emulation_mode" in refusal["message"]) == (400, True)
     assert client.get("/status").json()["num_active_training_jobs"] == 0
     assert client.get("/version").json()["minimum_compatible_version"] == "3.6.21"

@@ -1,12 +1,11 @@
 """`meant serve`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-import meant
 from meant.cli.options import ListsOption, ModelArgument, RecogniserOption
-from meant.data.formats.lists import read_lists
 from meant.errors import require_extra
 
 
@@ -23,10 +22,20 @@ def serve(
     ] = None,
     lists: ListsOption = None,
     recogniser: RecogniserOption = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Reload when the model or the lists change, as on SIGHUP.")
+    ] = False,
+    log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Append each request and its result, as JSONL.")
+    ] = None,
 ) -> None:
     """Serve a model over HTTP, with Rasa's API and a playground."""
-    require_extra("serve", "fastapi", "uvicorn", "prometheus_client", "python_multipart", "wyoming")
+    require_extra(
+        "serve", "fastapi", "uvicorn", "httptools", "prometheus_client", "python_multipart", "wyoming"
+    )
     from meant.serving import server
+    from meant.serving.request_log import RequestLog
+    from meant.serving.worker import Settings, Source
 
-    parser = meant.load(model).with_lists(read_lists(lists) if lists else {})
-    server.serve(parser, host, port, workers, wyoming, wyoming_language, recogniser)
+    settings = Settings(workers, wyoming_language, recogniser, RequestLog(log) if log else None)
+    server.serve(Source(model, lists), settings, host, port, wyoming, watch)

@@ -119,6 +119,19 @@ def read_whole(folder: Path, read: Callable[[Path], T]) -> T:
     raise MeantError(f"{folder}: keeps changing while it is read; try again when it is written")
 
 
+def copy_whole(folder: Path, target: Path) -> None:
+    """Copy what there is of one model. Loading the copy tells what it lacks."""
+
+    def copy(folder: Path) -> None:
+        read_versioned(folder)
+        shutil.rmtree(target, ignore_errors=True)
+        target.mkdir(parents=True)
+        for file in filter(Path.is_file, files(folder)):
+            shutil.copyfile(file, target / file.name)
+
+    read_whole(folder, copy)
+
+
 def check_target(target: Path) -> None:
     """Refuse a place that holds anything but a model, or that cannot be written."""
     place = target.resolve()

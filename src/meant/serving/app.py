@@ -10,30 +10,20 @@ from fastapi import FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from python_multipart import create_form_parser
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Lifespan
+from starlette.types import ASGIApp
 
 from meant.audio import MAX_AUDIO_BYTES, can_listen
 from meant.data.profiles import ProfileField
 from meant.errors import MeantError, excerpt
+from meant.pages import PAGE_HEADERS, page_files
 from meant.serving import rasa, schemas
 from meant.serving.guards import MAX_BATCH, check_token, json_body, reply
 from meant.serving.service import Service
 
-_PLAYGROUND = Path(__file__).parent / "playground"
-_PAGES = {
-    "/": ("index.html", "text/html"),
-    "/playground.js": ("playground.js", "text/javascript"),
-    "/playground.css": ("playground.css", "text/css"),
-}
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-}
 
-
-def create_app(service: Service, lifespan: Lifespan[FastAPI] | None = None) -> ASGIApp:
+def create_app(service: Service) -> ASGIApp:
     # FastAPI's own pages of documentation load from a CDN.
-    app = FastAPI(title="meant", version=version("meant"), docs_url=None, redoc_url=None, lifespan=lifespan)
+    app = FastAPI(title="meant", version=version("meant"), docs_url=None, redoc_url=None)
     app.add_exception_handler(HTTPException, _refuse)
     app.add_exception_handler(MeantError, _refuse)
     _add_parsing(app, service)
@@ -42,25 +32,36 @@ def create_app(service: Service, lifespan: Lifespan[FastAPI] | None = None) -> A
     @app.get("/v1/model", summary="The model's intents, slots and profile", openapi_extra=schemas.MODEL)
     async def model(request: Request) -> Response:
         check_token(service.token, request)
-        parser = service.parser
-        content = {"intents": parser.intents, "slots": parser.slots, "audio": can_listen()}
-        fields = [_field(field) for field in parser.manifest.profile]
-        return reply({**content, "profile": fields, "format_version": parser.manifest.format_version})
+        parser = (now := service.pinned()).parser
+        content: dict[str, Any] = {"model": parser.model.identity, "name": now.model_name}
+        content |= {"intents": parser.intents, "slots": parser.slots, "audio": can_listen()}
+        content["profile"] = [_field(field) for field in parser.manifest.profile]
+        return reply(content | parser.manifest.model_dump(include={"format_version", "accept_from"}))
 
     @app.get("/healthz", summary="Whether the server is up")
     async def healthz() -> Response:
         return reply({"status": "ok"})
 
+    @app.get("/readyz", summary="Whether a request would be answered now", openapi_extra=schemas.READY)
+    async def readyz() -> Response:
+        service.queue.check_room()  # A worker takes no connection until its model is warm.
+        return reply({"status": "ready"})
+
     @app.get("/metrics", include_in_schema=False)
     async def metrics(request: Request) -> Response:
         check_token(service.token, request)
-        return Response(service.metrics.text(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        now = service.pinned()
+        return Response(
+            now.metrics.text(now.parser.model.identity, now.model_name), media_type=CONTENT_TYPE_PLAIN_0_0_4
+        )
+
+    pages = page_files(Path(__file__).parent / "playground")
 
     async def page(request: Request) -> Response:
-        name, kind = _PAGES[request.scope["route"].path]
-        return Response((_PLAYGROUND / name).read_bytes(), headers=_PAGE_HEADERS, media_type=kind)
+        content, kind = pages[request.scope["route"].path]
+        return Response(content, headers=PAGE_HEADERS, media_type=kind)
 
-    for route in _PAGES:
+    for route in pages:
         app.get(route, include_in_schema=False)(page)
     app.openapi()["components"] = schemas.COMPONENTS
     return service.metrics.around(app, {getattr(route, "path", "") for route in app.routes})
@@ -81,11 +82,12 @@ def _field(field: ProfileField) -> dict[str, Any]:
 
 def _add_parsing(app: FastAPI, service: Service) -> None:
     def one(body: bytes) -> Response:
-        return reply(service.parse(json_body(body)).to_dict())
+        now = service.pinned()
+        return now.reply(now.parse(json_body(body)).to_dict())
 
-    def item(request: Any) -> dict[str, Any]:
+    def item(now: Service, request: Any) -> dict[str, Any]:
         try:
-            return service.parse(request).to_dict()
+            return now.parse(request).to_dict()
         except MeantError as error:
             return {"error": str(error)}
 
@@ -95,13 +97,14 @@ def _add_parsing(app: FastAPI, service: Service) -> None:
             raise MeantError("a batch has one key, `items`, with a list of requests")
         if len(items) > MAX_BATCH:
             raise HTTPException(413, f"{len(items):,} items is past the limit of {MAX_BATCH:,}")
-        return reply({"items": [item(request) for request in items]})
+        now = service.pinned()
+        return now.reply({"items": [item(now, request) for request in items]})
 
     def spoken(request: Request, body: bytes) -> Response:
         form = _form(request.headers.get("content-type", ""), body)
         keys = json_body(form["request"]) if form.get("request", b"").strip() else {}
-        result = service.recogniser.parse_request(service.parser, io.BytesIO(form["audio"]), keys)
-        return reply(service.metrics.count(result).to_dict())
+        now = service.pinned()
+        return now.reply(now.listen(io.BytesIO(form["audio"]), keys).to_dict())
 
     @app.post("/v1/parse", summary="Parse one request", openapi_extra=schemas.PARSE)
     async def parse(request: Request) -> Response:

@@ -59,10 +59,13 @@ class Queue:
         self._lanes = {lane: ThreadPoolExecutor(size) for lane, size in sizes.items()}
         self.waiting = self._bytes = 0
 
-    @contextmanager
-    def place(self) -> Iterator[None]:
+    def check_room(self) -> None:
         if self.waiting >= MAX_QUEUED:
             raise _full()
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        self.check_room()
         self.waiting += 1
         try:
             yield

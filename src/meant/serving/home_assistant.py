@@ -12,7 +12,8 @@ from wyoming.info import Attribution, Info, IntentModel, IntentProgram
 from wyoming.intent import Entity, Intent, NotRecognized
 
 from meant.errors import MeantError
-from meant.serving.service import Service
+from meant.serving.connections import SECONDS_OF_GRACE
+from meant.serving.service import Service, is_plain
 
 MAX_EVENT_BYTES = 65_536
 _PROFILE_KEYS = ("satellite_id", "device_id")
@@ -29,14 +30,16 @@ class _BoundedReader(asyncio.StreamReader):
 
 class Agent:
     def __init__(self, service: Service, language: str | None = None) -> None:
-        self._service = service
+        self._service, self._language = service, language
         self._answering: set[asyncio.Task[None]] = set()
         self._writers: set[asyncio.StreamWriter] = set()
+
+    def _info(self) -> Event:
         about: dict[str, Any] = {"attribution": Attribution("meant", ""), "installed": True}
         about |= {"description": "Intents and slots from speech", "version": version("meant")}
-        languages = [language or service.parser.manifest.language]
-        model = IntentModel(name=service.parser.path.resolve().name, languages=languages, **about)
-        self._info = Info(intent=[IntentProgram(name="meant", models=[model], **about)]).event()
+        languages = [self._language or self._service.parser.manifest.language]
+        model = IntentModel(name=self._service.model_name, languages=languages, **about)
+        return Info(intent=[IntentProgram(name="meant", models=[model], **about)]).event()
 
     @asynccontextmanager
     async def listening(self, **place: Any) -> AsyncIterator[None]:
@@ -50,6 +53,7 @@ class Agent:
             yield
         finally:
             server.close()
+            await asyncio.sleep(SECONDS_OF_GRACE if self._writers else 0)
             if self._answering:
                 await asyncio.wait(self._answering, timeout=10)
             for writer in self._writers:
@@ -69,7 +73,7 @@ class Agent:
 
     async def _answer(self, event: Event, writer: asyncio.StreamWriter) -> None:
         if event.type == "describe":
-            await async_write_event(self._info, writer)
+            await async_write_event(self._info(), writer)
         elif event.type in ("transcript", "recognize"):
             answer = NotRecognized().event()
             with suppress(MeantError, HTTPException), self._service.queue.place():
@@ -79,9 +83,10 @@ class Agent:
     def _recognise(self, data: dict[str, Any]) -> Event:
         """Home Assistant acts on whatever comes back, and renders `text` as a template, so none is sent."""
         context = data["context"] if isinstance(data.get("context"), dict) else {}
-        fields = {field.name.casefold() for field in self._service.parser.manifest.profile}
+        service = self._service.pinned()
+        fields = {field.name.casefold() for field in service.parser.manifest.profile}
         profile = {key: context[key] for key in _PROFILE_KEYS if key in fields and key in context}
-        result = self._service.parse({"text": data.get("text"), "profile": profile})
-        if result.decision != "accept" or result.intent is None:
+        result = service.parse({"text": data.get("text"), "profile": profile})
+        if result.decision != "accept" or result.intent is None or not is_plain(result):
             return NotRecognized().event()
         return Intent(result.intent, [Entity(slot.name, slot.value) for slot in result.slots]).event()

@@ -5,7 +5,15 @@ import time
 from collections.abc import Collection
 from functools import cache
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    Info,
+    ProcessCollector,
+    generate_latest,
+)
 from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -30,16 +38,17 @@ class Metrics:
             "meant_requests_in_flight", "HTTP requests.", multiprocess_mode="livesum", registry=registry
         )
 
-    def count(self, result: Result) -> Result:
+    def count(self, result: Result) -> None:
         self._results(result.intent or "", result.decision).inc()
-        return result
 
-    def text(self) -> bytes:
-        if SHARED_FOLDER not in os.environ:
-            return generate_latest(self._registry)
+    def text(self, model: str, name: str) -> bytes:
+        """All workers have one model, so the worker that is asked names its own."""
         registry = CollectorRegistry()
-        MultiProcessCollector(registry)
-        return generate_latest(registry)
+        Info("meant_model", "The model in use.", registry=registry).info({"model": model, "name": name})
+        if SHARED_FOLDER in os.environ:
+            MultiProcessCollector(registry)
+            return generate_latest(registry)
+        return generate_latest(registry) + generate_latest(self._registry)
 
     def around(self, app: ASGIApp, routes: Collection[str]) -> ASGIApp:
         async def measured(scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,7 +1,8 @@
 """Rasa's HTTP API, for Rasa's clients and for a Rasa bot that uses meant as its NLU server."""
 
-import hashlib
 import json
+import math
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
@@ -14,17 +15,18 @@ from meant.data.fields import MAX_CHARACTERS
 from meant.data.json_text import parse_object
 from meant.data.words import split_words
 from meant.errors import MeantError
-from meant.runtime import folder
 from meant.runtime.request import Request as Keys
-from meant.runtime.result import CONFIRM_FROM, DIGITS, Result
+from meant.runtime.result import CONFIRM_FROM, DIGITS, Result, Slot
 from meant.serving import schemas
 from meant.serving.guards import check_token, json_body, reply
-from meant.serving.service import Service
+from meant.serving.service import Service, is_plain
 
 ROUTES = ("/model/parse", "/status", "/version")
 RASA_VERSION = "3.6.21"
 """The release whose API this is."""
 
+_FALLBACK = "nlu_fallback"
+_BEYOND_RASA = ("negated", "excluded", "commands")
 _BUTTON = regex.compile(r"/([^{@]++)(?:@([0-9.]++))?(\{.+\})?", regex.DOTALL)
 _REASONS = {400: "BadRequest", 401: "NotAuthenticated", 503: "ServiceUnavailable"}
 
@@ -67,21 +69,42 @@ def _with_retrieval(message: dict[str, Any], names: dict[str, float]) -> dict[st
     }
 
 
-def from_result(result: Result) -> dict[str, Any]:
-    ranking = {"nlu_fallback": CONFIRM_FROM} if result.decision == "reject" and result.ranking else {}
-    for item in result.ranking:
-        name = item.intent.partition("/")[0]
-        ranking[name] = min(1.0, round(ranking.get(name, 0) + item.confidence, DIGITS))
-    entities = [
+def _entities(slots: Iterable[Slot]) -> list[dict[str, Any]]:
+    return [
         {
             **{"entity": slot.name, "start": slot.start, "end": slot.end, "value": slot.value},
             **{"extractor": "meant", "confidence_entity": slot.confidence},
             **{key: label for key, label in (("role", slot.role), ("group", slot.group)) if label},
         }
-        for slot in result.slots
+        for slot in slots
     ]
-    message = {**_message(result.text, ranking, entities), "decision": result.decision}
+
+
+def from_result(result: Result, multi_intents: Sequence[Sequence[str]] = ()) -> dict[str, Any]:
+    """A Rasa bot acts on whatever intent comes back, and on `confirm` too."""
+    if not is_plain(result):
+        more = {key: value for key, value in result.to_dict().items() if key in _BEYOND_RASA}
+        return _with_retrieval({**_beyond_one_command(result, multi_intents), **more}, {})
+    ranking = {_FALLBACK: CONFIRM_FROM} if result.decision == "reject" and result.ranking else {}
+    for item in result.ranking:
+        name = item.intent.partition("/")[0]
+        ranking[name] = min(1.0, round(ranking.get(name, 0) + item.confidence, DIGITS))
+    message = {**_message(result.text, ranking, _entities(result.slots)), "decision": result.decision}
     return _with_retrieval(message, {item.intent: item.confidence for item in result.ranking})
+
+
+def _beyond_one_command(result: Result, multi_intents: Sequence[Sequence[str]]) -> dict[str, Any]:
+    """Rasa's `a+b` where the examples had it. Otherwise a bare fallback: Rasa would offer the runner-up."""
+    commands = result.commands
+    said = [one.intent for one in commands if one.intent and is_plain(one)]
+    labels = [list(label) for label in multi_intents if sorted(label) == sorted(said)]
+    if not labels or len(said) < len(commands):
+        return {**_message(result.text, {_FALLBACK: CONFIRM_FROM}, []), "decision": "reject"}
+    label = "+".join(said if said in labels else labels[0])
+    confidence = round(math.prod(one.confidence for one in commands), DIGITS)
+    entities = _entities(slot for one in commands for slot in one.slots)
+    decision = "accept" if all(one.decision == "accept" for one in commands) else "confirm"
+    return {**_message(result.text, {label: confidence}, entities), "decision": decision}
 
 
 def from_button(text: str, intents: tuple[str, ...]) -> dict[str, Any] | None:
@@ -109,28 +132,33 @@ def from_button(text: str, intents: tuple[str, ...]) -> dict[str, Any] | None:
 
 
 def add_routes(app: FastAPI, service: Service) -> None:
-    path = service.parser.path
-    digest = hashlib.sha256((path / folder.MANIFEST).read_bytes() + (path / folder.CLASSIFIER).read_bytes())
-
     async def parse(request: Request) -> Response:
         def work(body: bytes) -> Response:
-            content = json_body(body)
+            content, now = json_body(body), service.pinned()
             check_token(service.token, request, request.query_params.get("token"), content.get("token"))
-            text = content.get("text")
-            if isinstance(text, str) and (pressed := from_button(text, service.parser.intents)):
-                return reply(pressed)
-            try:
-                return reply(
-                    from_result(service.parse({k: content[k] for k in content.keys() & Keys.model_fields}))
+            if request.query_params.get("emulation_mode"):
+                raise HTTPException(
+                    400, "emulation_mode is not supported; leave it out for Rasa's own format"
                 )
+            text = content.get("text")
+            if isinstance(text, str) and (pressed := from_button(text, now.parser.intents)):
+                return now.reply(pressed)
+            keys = {key: value for key, value in content.items() if key in Keys.model_fields}
+            if isinstance(content.get("message_id"), str):
+                keys.setdefault("id", content["message_id"])
+            try:
+                result = now.parse(keys)
             except MeantError as error:
                 raise HTTPException(400, str(error)) from None
+            echo = {"id": result.id} if "id" in content else {}
+            return now.reply(from_result(result, now.parser.manifest.multi_intents) | echo)
 
         return await service.queue.answer(request, work)
 
     async def status(request: Request) -> Response:
         check_token(service.token, request, request.query_params.get("token"))
-        content = {"model_file": path.resolve().name, "model_id": digest.hexdigest()[:32]}
+        now = service.pinned()
+        content = {"model_file": now.model_name, "model_id": now.parser.model.identity[:32]}
         return reply({**content, "num_active_training_jobs": 0})
 
     async def versions() -> Response:

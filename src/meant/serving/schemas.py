@@ -31,26 +31,43 @@ _TEXT: Schema = {"type": "string", "maxLength": MAX_CHARACTERS}
 _NUMBER: Schema = {"type": "number"}
 _FIELD = {"anyOf": [_TEXT, _NUMBER, {"type": ["boolean", "null"]}, _map(_NUMBER), _list(_NUMBER)]}
 _ENTRY = {"anyOf": [_TEXT, _NUMBER, _object({"value": {}, "synonyms": _list(_TEXT)}, "value")]}
-_HYPOTHESIS = _object({"text": _TEXT, "score": _NUMBER}, "text", additionalProperties=False)
+_SCORES = {
+    "score": {**_NUMBER, "description": "A log score."},
+    "confidence": {
+        **_NUMBER,
+        "minimum": 0,
+        "maximum": 1,
+        "description": "A probability, in place of `score`.",
+    },
+}
+_HYPOTHESIS = _object({"text": _TEXT, **_SCORES}, "text", additionalProperties=False)
+_ONE_INPUT = [{"required": [key]} for key in ("text", "hypotheses", "asr")]
 _KEYS = {
     "text": {**_TEXT, "examples": ["wake me at nine"]},
-    "hypotheses": _list(_HYPOTHESIS, minItems=1, maxItems=MAX_HYPOTHESES),
+    "hypotheses": _list({"anyOf": [_HYPOTHESIS, _TEXT]}, maxItems=MAX_HYPOTHESES),
+    "asr": {
+        "type": ["object", "array", "string"],
+        "description": "A recogniser's own reply, in place of `text`.",
+    },
     "profile": _map(_FIELD, "What is known about the speaker."),
     "lists": _map(_list(_ENTRY), "Entries by slot, in place of the model's."),
     "intents": _list(_TEXT, minItems=1),
     "now": {"type": "string", "examples": ["2027-01-04T22:00:00+01:00[Europe/Oslo]"]},
+    "expect": _object(
+        {"intent": _TEXT, "slots": _list(_TEXT)},
+        additionalProperties=False,
+        description="The dialogue is inside this intent, and has just asked for these slots.",
+    ),
+    "id": {"anyOf": [_TEXT, _NUMBER], "description": "It comes back unchanged in the result."},
 }
 _RESULT = TypeAdapter(Result).json_schema(ref_template="#/components/schemas/{model}")
 
 COMPONENTS = {
     "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
     "schemas": {
-        **_RESULT.pop("$defs"),
-        "Result": _RESULT,
+        **_RESULT["$defs"],  # `Result` is among them, as its `commands` are results.
         "Error": _object({"error": {"type": "string"}}, "error"),
-        "Request": _object(
-            _KEYS, additionalProperties=False, oneOf=[{"required": ["text"]}, {"required": ["hypotheses"]}]
-        ),
+        "Request": _object(_KEYS, additionalProperties=False, oneOf=_ONE_INPUT),
     },
 }
 _ERRORS = {
@@ -86,20 +103,27 @@ BATCH = _route(
 )
 _FORM = {
     "audio": {"type": "string", "format": "binary"},
-    "request": {"type": "string", "description": "A request as JSON, without `text` and `hypotheses`."},
+    "request": {
+        "type": "string",
+        "description": "A request as JSON, without `text`, `hypotheses` and `asr`.",
+    },
 }
 AUDIO = _route(_object(_FORM, "audio"), _ref("Result"), media="multipart/form-data")
 MODEL = _route(
     None,
     _object(
         {
+            "model": {"type": "string", "description": "Its identity, as in the header `Meant-Model`."},
+            "name": {"type": "string", "description": "Its folder's."},
             "intents": _list(_TEXT),
             "slots": _list(_TEXT),
             "profile": _list(_object({"name": _TEXT, "kind": _TEXT}, "name", "kind")),
             "format_version": {"type": "integer"},
+            "accept_from": {**_NUMBER, "description": "The confidence that `accept` needs."},
             "audio": {"type": "boolean"},
         }
     ),
 )
-RASA_PARSE = _route(_object(_KEYS, "text"), _object({}, "text", "intent", "entities"), error="")
+READY = {"responses": {"503": {"description": _ERRORS["503"]}}}
+RASA_PARSE = _route(_object(_KEYS, oneOf=_ONE_INPUT), _object({}, "text", "intent", "entities"), error="")
 RASA_STATUS = _route(None, _object({}, "model_file", "model_id", "num_active_training_jobs"), error="")

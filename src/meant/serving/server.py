@@ -1,4 +1,4 @@
-"""Starting the workers, and stopping them once their requests are answered."""
+"""`meant serve` from start to end: its sockets, its signals, and when it reloads."""
 
 import ipaddress
 import logging
@@ -6,59 +6,109 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, nullcontext
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import uvicorn
-from starlette.types import ASGIApp
-from uvicorn.supervisors import Multiprocess
-
-from meant.audio import Recogniser
 from meant.errors import MeantError
-from meant.runtime.parser import Parser
-from meant.runtime.stages import usable_cores
-from meant.serving.app import create_app
-from meant.serving.guards import SECONDS_FOR_BODY, Queue
-from meant.serving.home_assistant import Agent
+from meant.runtime import folder
 from meant.serving.metrics import SHARED_FOLDER
-from meant.serving.service import Service
+from meant.serving.supervisor import SECONDS_BETWEEN_CHECKS, Stopped, Supervisor
+from meant.serving.worker import BACKLOG, TOKEN, Settings, Source, token
 
 logger = logging.getLogger(__name__)
 
-TOKEN = "MEANT_TOKEN"
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
-@dataclass(frozen=True)
-class Worker:
-    """Makes one process's app. It is pickled for each further process."""
+def serve(source: Source, settings: Settings, host: str, port: int, wyoming: int | None, watch: bool) -> None:
+    folder.read_versioned(source.model)  # The commonest mistake is told before any worker starts.
+    source = Source(source.model.absolute(), source.lists and source.lists.absolute())
+    with ExitStack() as stack, suppress(Stopped):
+        signals = stack.enter_context(_Signals().caught())
+        scratch = stack.enter_context(_scratch_folder()) if settings.workers > 1 else None
+        listeners = stack.enter_context(ExitStack())
+        http = listeners.enter_context(_listen(host, port))
+        agent = None if wyoming is None else listeners.enter_context(_listen(host, wyoming))
+        _warn_if_open(http, agent)
+        supervisor = Supervisor(source, settings, (http, agent), scratch, lambda: signals.stop, _warn)
+        stack.callback(supervisor.stop)
+        stack.callback(listeners.close)  # First, or the kernel goes on letting clients in.
 
-    parser: Parser
-    threads: int
-    recogniser: str | None
-    wyoming: socket.socket | None
-    language: str | None
+        watcher = _Watcher(source)
+        supervisor.load()
+        supervisor.replace_the_dead()
+        also = f", and Wyoming at tcp://{_address(agent)}" if agent else ""
+        _say(f"Serving at http://{_address(http)}/{also}")
+        _tell_systemd("READY=1")
+        while True:
+            time.sleep(SECONDS_BETWEEN_CHECKS)
+            supervisor.replace_the_dead()
+            if signals.reload or (watch and watcher.has_settled_anew()):
+                signals.reload, watcher = False, _Watcher(source)
+                try:
+                    _say(f"Reloaded: the model is {supervisor.load()}")
+                except MeantError as error:
+                    _warn(f"the new model is refused, and the old one stays: {error}")
 
-    def __call__(self) -> ASGIApp:
-        token = os.environ.get(TOKEN, "").strip() or None
-        service = Service(self.parser, token, Recogniser(self.recogniser), Queue(self.threads))
 
-        @asynccontextmanager
-        async def lifespan(app: object) -> AsyncIterator[None]:
-            async with (
-                Agent(service, self.language).listening(sock=self.wyoming) if self.wyoming else nullcontext()
-            ):
-                yield
-            service.queue.close()
+class _Signals:
+    stop = reload = False
 
-        return create_app(service, lifespan)
+    @contextmanager
+    def caught(self) -> Iterator["_Signals"]:
+        with ExitStack() as stack:
+            for name in "SIGINT", "SIGTERM", "SIGHUP":
+                if number := getattr(signal, name, None):
+                    stack.callback(signal.signal, number, signal.signal(number, self._note))
+            yield self
+
+    def _note(self, number: int, frame: object) -> None:
+        if number == signal.SIGINT and self.stop:
+            raise KeyboardInterrupt  # A second Ctrl-C does not wait.
+        if number in (signal.SIGINT, signal.SIGTERM):
+            self.stop = True
+        else:
+            self.reload = True
+
+
+class _Watcher:
+    """It looks by path, which also works through a symbolic link and on a network file system."""
+
+    def __init__(self, source: Source) -> None:
+        self._files = [*folder.files(source.model), *filter(None, [source.lists])]
+        self._loaded = self._seen = folder.stamp(*self._files)
+        self._looked = time.monotonic()
+
+    def has_settled_anew(self) -> bool:
+        """Whether the files have changed, and then stood still from one look to the next."""
+        if time.monotonic() - self._looked < _SECONDS_BETWEEN_LOOKS:
+            return False
+        before, self._seen, self._looked = self._seen, folder.stamp(*self._files), time.monotonic()
+        return before == self._seen != self._loaded
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """For the workers' metrics, and their copy of the model."""
+    try:
+        temporary = TemporaryDirectory(prefix="meant-")
+    except OSError as error:
+        raise MeantError(f"several workers need a temporary folder; set TMPDIR to one ({error})") from None
+    with temporary as name, folder.held(Path(name)):
+        os.environ[SHARED_FOLDER] = name
+        try:
+            yield Path(name)
+        finally:
+            del os.environ[SHARED_FOLDER]
 
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
     except (OSError, ValueError, TypeError) as error:
         raise MeantError(f"cannot listen on {host}:{port}: {error}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -70,48 +120,26 @@ def _address(listener: socket.socket) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def serve(
-    parser: Parser,
-    host: str,
-    port: int,
-    workers: int,
-    wyoming: int | None,
-    language: str | None,
-    recogniser: str | None,
-) -> None:
-    with ExitStack() as stack:
-        http = stack.enter_context(_listen(host, port))
-        agent = None if wyoming is None else stack.enter_context(_listen(host, wyoming))
-        if not ipaddress.ip_address(http.getsockname()[0]).is_loopback:
-            if not os.environ.get(TOKEN, "").strip():
-                logger.warning(
-                    f"anyone who can reach {host} can use this server; set {TOKEN} to ask for a token"
-                )
-            if agent:
-                logger.warning("Wyoming has no token, so keep its port to a network that you trust")
-        # With two threads or more, one slow request does not hold up the rest.
-        threads = max(2, min(4, usable_cores() // workers))
-        config = uvicorn.Config(
-            Worker(parser, threads, recogniser, agent, language),
-            factory=True,
-            workers=workers,
-            ws="none",
-            lifespan="on",
-            log_level="warning",
-            access_log=False,  # A Rasa client's token is in the query string.
-            proxy_headers=False,
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=SECONDS_FOR_BODY,
-        )
-        also = f", and Wyoming at tcp://{_address(agent)}" if agent else ""
-        print(f"Serving at http://{_address(http)}/{also}", file=sys.stderr, flush=True)
-        if workers > 1:
-            os.environ[SHARED_FOLDER] = stack.enter_context(TemporaryDirectory())
-            Multiprocess(config, [http]).run()
-            return
-        for number in (
-            signal.SIGINT,
-            signal.SIGTERM,
-        ):  # Once it has finished, uvicorn raises the signal again.
-            signal.signal(number, lambda *_: sys.exit(0))
-        uvicorn.Server(config).run([http])
+def _warn_if_open(http: socket.socket, agent: socket.socket | None) -> None:
+    if not (host := ipaddress.ip_address(http.getsockname()[0])).is_loopback:
+        if not token():
+            _warn(f"anyone who can reach {host} can use this server; set {TOKEN} to ask for a token")
+        if agent:
+            _warn("Wyoming has no token, so keep its port to a network that you trust")
+
+
+def _say(message: str) -> None:
+    with suppress(OSError):  # The server outlives a closed terminal, and a full disk.
+        print(message, file=sys.stderr, flush=True)
+
+
+def _warn(message: str) -> None:
+    with suppress(OSError):
+        logger.warning(message)
+
+
+def _tell_systemd(state: str) -> None:
+    """As sd_notify(3) does. A leading @ names an abstract socket."""
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+            manager.sendto(state.encode(), f"\0{address[1:]}" if address[0] == "@" else address)

@@ -1,25 +1,62 @@
 """What every route and protocol of one worker shares."""
 
+import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, BinaryIO
+
+from starlette.responses import Response
 
 from meant.audio import Recogniser
 from meant.errors import MeantError
 from meant.runtime.parser import Parser
 from meant.runtime.result import Result
-from meant.serving.guards import Queue
+from meant.serving.guards import Queue, reply
 from meant.serving.metrics import Metrics
+from meant.serving.request_log import RequestLog
 
 
-@dataclass(frozen=True)
+@dataclass
 class Service:
     parser: Parser
+    """A reload replaces it."""
     token: str | None = None
     recogniser: Recogniser = field(default_factory=Recogniser)
     queue: Queue = field(default_factory=lambda: Queue(threads=2))
     metrics: Metrics = field(default_factory=Metrics)
+    log: RequestLog | None = None
+
+    def pinned(self) -> "Service":
+        """A copy that no reload changes, so that the whole of an answer comes from one model."""
+        return copy.copy(self)
+
+    @property
+    def model_name(self) -> str:
+        return self.parser.path.name
 
     def parse(self, request: Any) -> Result:
         if not isinstance(request, dict):
-            raise MeantError("a request is a JSON object, with `text` or `hypotheses`")
-        return self.metrics.count(self.parser.parse_request(request))
+            raise MeantError("a request is a JSON object, with `text`, `hypotheses` or `asr`")
+        return self._record(request, self.parser.parse_request(request))
+
+    def listen(self, audio: BinaryIO, request: dict[str, Any]) -> Result:
+        result = self.recogniser.parse_request(self.parser, audio, request)
+        return self._record({"text": result.text, **request}, result)
+
+    def reply(self, content: Any) -> Response:
+        return reply(content, headers={"Meant-Model": self.parser.model.identity})
+
+    def _record(self, request: dict[str, Any], result: Result) -> Result:
+        self.metrics.count(result)
+        if self.log:
+            self.log.append(self.parser.model.identity, request, result)
+        return result
+
+
+def is_plain(result: Result) -> bool:
+    """Whether the intent and slots say all that was meant, for a protocol that has room for no more.
+
+    "All the lights but the hall" without its exception would be all the lights.
+    """
+    replaced = {(slot.name, slot.role) for slot in result.slots}
+    unreplaced = any((slot.name, slot.role) not in replaced for slot in result.excluded)
+    return not (result.negated or result.commands or unreplaced)

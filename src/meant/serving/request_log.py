@@ -1,0 +1,79 @@
+"""`serve --log`: each request with its result, as a line of JSON."""
+
+import json
+import logging
+import os
+import stat
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from meant.errors import MeantError
+from meant.runtime.result import Result
+
+logger = logging.getLogger(__name__)
+
+_OWNER_ALONE = 0o600
+
+
+class RequestLog:
+    """The file is opened for each line, so it may be renamed, emptied or removed at any time."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._failing = path.absolute(), False
+        try:
+            self._write(b"")
+        except OSError as error:
+            raise MeantError(f"{path}: cannot write the log: {error.strerror}") from None
+
+    def append(self, model: str, request: Mapping[str, Any], result: Result) -> None:
+        """A failure costs the line and never the answer. It is reported once, until a line is written."""
+        entry = {
+            "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+            **({} if result.id is None else {"id": result.id}),
+            "model": model,
+            "request": request,
+            "result": result.to_dict(),
+        }
+        try:
+            self._write(f"{_strict_json(entry)}\n".encode())
+            self._failing = False
+        except (OSError, RecursionError) as error:
+            was_failing, self._failing = self._failing, True
+            if not was_failing:
+                with suppress(OSError):  # Standard error may be on the same full disk.
+                    logger.warning(f"{self._path}: cannot be written, so requests are not logged: {error}")
+
+    def _write(self, line: bytes) -> None:
+        with open(self._path, "ab", buffering=0, opener=_open_privately) as file:
+            if sys.platform != "win32":
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX)
+            before = os.fstat(file.fileno())
+            is_file = stat.S_ISREG(before.st_mode)
+            if is_file and before.st_mode & 0o077:
+                self._path.chmod(_OWNER_ALONE)
+            try:
+                while line:
+                    line = line[os.write(file.fileno(), line) :]
+            except OSError:
+                if is_file:  # Half a line would spoil the next one too.
+                    file.truncate(before.st_size)
+                raise
+
+
+def _open_privately(path: str, flags: int) -> int:
+    """Nor does it wait for the reader of a pipe."""
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0), _OWNER_ALONE)
+
+
+def _strict_json(entry: dict[str, Any]) -> str:
+    """A recogniser's reply may hold NaN, which JSON lacks. It becomes `null`."""
+    try:
+        return json.dumps(entry, allow_nan=False)
+    except ValueError:
+        return json.dumps(json.loads(json.dumps(entry), parse_constant=lambda _: None))

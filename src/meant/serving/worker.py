@@ -1,0 +1,182 @@
+"""One worker: it answers on the shared sockets, and changes its model when the supervisor says so."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import socket
+import threading
+from contextlib import AsyncExitStack, nullcontext, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection as Pipe
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import uvicorn
+
+from meant.audio import Recogniser
+from meant.data.formats.lists import read_lists
+from meant.errors import MeantError
+from meant.runtime.parser import Parser, load
+from meant.runtime.stages import usable_cores
+from meant.serving.app import create_app
+from meant.serving.connections import SECONDS_IDLE, Connection
+from meant.serving.guards import SECONDS_FOR_BODY, Queue
+from meant.serving.home_assistant import Agent
+from meant.serving.request_log import RequestLog
+from meant.serving.service import Service
+
+logger = logging.getLogger(__name__)
+
+TOKEN = "MEANT_TOKEN"
+BACKLOG = 2048
+
+
+class Source(NamedTuple):
+    """What to load."""
+
+    model: Path
+    lists: Path | None
+
+
+Order = Source | Literal["commit", "discard"]
+"""A source is loaded and kept aside, until it is committed or discarded."""
+Reply = str | MeantError
+"""A source is answered with its model's identity."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    workers: int
+    language: str | None
+    recogniser: str | None
+    log: RequestLog | None
+
+
+def token() -> str | None:
+    return os.environ.get(TOKEN, "").strip() or None
+
+
+@dataclass
+class Worker:
+    settings: Settings
+    http: socket.socket
+    wyoming: socket.socket | None
+    orders: Pipe
+    lifeline: Pipe
+    """Nothing is sent on it. The worker stops when the other end closes, and closes its own when it ends."""
+    _service: Service | None = None
+    _terminated: bool = False
+
+    def run_as_process(self) -> None:
+        """A terminal sends its signals to every process, and they are the supervisor's to act on."""
+        for name in "SIGINT", "SIGHUP":
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, lambda *_: setattr(self, "_terminated", True))
+        logging.basicConfig(format="warning: %(message)s")
+        self.run()
+
+    def run(self) -> None:
+        with self.lifeline, self.http, self.wyoming or nullcontext():
+            threading.Thread(target=self._obey, daemon=True).start()
+            while not self._service:  # Connections are left to the other workers until this one is warm.
+                if self.must_stop(within=0.01):
+                    return
+            _Server(self, self._service).run([self.http])
+
+    def must_stop(self, within: float = 0) -> bool:
+        return self._terminated or bool(wait([self.lifeline], within))
+
+    def _obey(self) -> None:
+        loaded: Parser | None = None
+        recogniser = Recogniser(self.settings.recogniser)
+        with suppress(EOFError, OSError):  # The supervisor has gone.
+            while True:
+                order: Order = self.orders.recv()
+                if isinstance(order, Source):
+                    try:
+                        loaded = self._load(order)
+                    except MeantError as error:
+                        self.orders.send(error)
+                    else:
+                        self._warm_up(recogniser)
+                        self.orders.send(loaded.model.identity)
+                    continue
+                if order == "commit" and loaded:
+                    self._commit(loaded, recogniser)
+                else:
+                    self.orders.send("discarded")
+                loaded = None
+                gc.collect()
+
+    def _load(self, source: Source) -> Parser:
+        try:
+            parser = load(source.model).with_lists(read_lists(source.lists) if source.lists else {})
+            parser.warm()
+        except MeantError:
+            raise
+        except Exception as error:  # Whatever a new model does, the old one must stay.
+            raise MeantError(f"{source.model}: does not run: {error!r}") from None
+        return parser
+
+    def _warm_up(self, recogniser: Recogniser) -> None:
+        """Only one that was asked for by name, as many servers never get a recording."""
+        if self.settings.recogniser and not self._service:
+            try:
+                recogniser.load()
+            except Exception as error:
+                logger.warning(f"recordings cannot be read: {error}")
+
+    def _commit(self, parser: Parser, recogniser: Recogniser) -> None:
+        if self._service:
+            self._service.parser = parser
+            self.orders.send("serving")
+            return
+        # With two threads or more, one slow request does not hold up the rest.
+        queue = Queue(threads=max(2, min(4, usable_cores() // self.settings.workers)))
+        self._service = Service(parser, token(), recogniser, queue, log=self.settings.log)
+
+
+class _Server(uvicorn.Server):
+    """HTTP and Wyoming start together, and stop together."""
+
+    def __init__(self, worker: Worker, service: Service) -> None:
+        config = uvicorn.Config(
+            create_app(service),
+            workers=worker.settings.workers,
+            http=Connection,
+            ws="none",
+            lifespan="off",
+            backlog=BACKLOG,
+            log_level="warning",
+            access_log=False,  # A Rasa client's token is in the query string.
+            proxy_headers=False,
+            timeout_keep_alive=SECONDS_IDLE,
+            timeout_graceful_shutdown=SECONDS_FOR_BODY,
+        )
+        super().__init__(config)
+        self._worker, self._service, self._wyoming = worker, service, AsyncExitStack()
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self._worker.wyoming:
+            agent = Agent(self._service, self._worker.settings.language)
+            await self._wyoming.enter_async_context(agent.listening(sock=self._worker.wyoming))
+        with suppress(OSError):
+            self._worker.orders.send("serving")
+
+    async def on_tick(self, counter: int) -> bool:
+        return await super().on_tick(counter) or self._worker.must_stop()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.server_state.lame_duck = True  # From now on, each answer closes its connection.
+        listeners = [one for one in (self._worker.http, self._worker.wyoming) if one]
+        for _ in range(BACKLOG):  # Closing resets any client that the kernel has already let in.
+            if not wait(listeners, 0):
+                break
+            await asyncio.sleep(0)
+        await asyncio.gather(super().shutdown(sockets), self._wyoming.aclose())
+        self._service.queue.close()

@@ -1,0 +1,158 @@
+"""Starting, reloading, losing a worker and stopping, with `meant serve` as a process on loopback."""
+
+import http.client
+import json
+import os
+import shutil
+import signal
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+import meant
+
+RELEASED = Path(__file__).parents[1] / "released" / "format-1" / "model"
+TEXT = "lights off in the hall"
+
+
+@pytest.fixture
+def model(tmp_path):
+    return shutil.copytree(RELEASED, tmp_path / "model")
+
+
+def save_version(model, number):
+    """Each version has a value of its own for the hall."""
+    meant.load(RELEASED).with_lists({"room": [{"value": number, "synonyms": ["hall"]}]}).model.save(model)
+    return meant.load(model).model.identity
+
+
+def ask(port, route="/v1/parse"):
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+    try:
+        connection.request(
+            *(("POST", route, json.dumps({"text": TEXT})) if "parse" in route else ("GET", route))
+        )
+        return json.loads(connection.getresponse().read())
+    finally:
+        connection.close()
+
+
+def value(port):
+    return ask(port)["slots"][0]["value"]
+
+
+def workers_of(server):
+    return [child for child in psutil.Process(server.pid).children() if "spawn_main" in str(child.cmdline())]
+
+
+def value_from(worker, server, port):
+    others = [other for other in workers_of(server) if other != worker]
+    for other in others:
+        other.suspend()
+    try:
+        return value(port)
+    finally:
+        for other in others:
+            other.resume()
+
+
+def test_several_workers_always_have_one_model(serving, model, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    log = tmp_path / "log.jsonl"
+    with serving(model, "--workers", "2", "--log", log, TMPDIR=str(scratch)) as (server, port):
+        identity = save_version(model, 1)
+        server.send_signal(signal.SIGHUP)
+        assert server.stderr.readline() == f"Reloaded: the model is {identity}\n"
+        assert [value_from(worker, server, port) for worker in workers_of(server)] == [1, 1]
+
+        (model / "encoder.onnx").write_bytes(b"half")
+        server.send_signal(signal.SIGHUP)
+        assert f"the old one stays: {model / 'encoder.onnx'}: is damaged" in server.stderr.readline()
+
+        save_version(model, 2)
+        killed, kept = workers_of(server)
+        killed.kill()
+        assert "a worker was killed by signal 9" in server.stderr.readline()
+        while not (new := set(workers_of(server)) - {kept}):
+            time.sleep(0.05)
+        assert value_from(new.pop(), server, port) == 1
+        assert ask(port, "/v1/model")["model"] == identity
+
+        with ThreadPoolExecutor(8) as pool:
+            assert set(pool.map(value, [port] * 100)) == {1}
+        assert [json.loads(line)["model"] for line in log.read_text().splitlines()] == [identity] * 103
+        server.terminate()
+        assert (server.wait(30), server.stderr.read(), list(scratch.glob("meant-*"))) == (0, "", [])
+
+
+def test_watching_follows_a_folder_a_link_and_the_lists(serving, model, tmp_path):
+    (link := tmp_path / "current").symlink_to(model)
+    (lists := tmp_path / "lists.json").write_text("{}")
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(notify := str(tmp_path / "notify"))
+        with serving(link, "--watch", "--lists", lists, NOTIFY_SOCKET=notify) as (server, port):
+            assert (systemd.recv(99), ask(port, "/readyz")) == (b"READY=1", {"status": "ready"})
+            identity = save_version(model, 1)
+            assert (identity in server.stderr.readline(), value(port)) == (True, 1)
+
+            shutil.rmtree(model)
+            assert ("no such model folder" in server.stderr.readline(), value(port)) == (True, 1)
+
+            identity = save_version(tmp_path / "next", 2)
+            link.unlink()
+            link.symlink_to("next")
+            assert (identity in server.stderr.readline(), value(port)) == (True, 2)
+            assert ask(port, "/status")["model_file"] == "next"
+
+            lists.write_text('{"room": [{"value": 3, "synonyms": ["hall"]}]}')
+            assert (identity in server.stderr.readline(), value(port)) == (True, 3)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_worker_that_cannot_start_ends_the_server_with_the_reason(run, model, workers):
+    (model / "words.json").unlink()
+    code, _, err = run("serve", model, "--port", 0, "--workers", workers)
+    assert (code, err) == (2, f"error: {model}: the model lacks words.json; copy the whole folder again\n")
+
+
+def test_a_worker_that_dies_as_it_starts_ends_the_server(run, model, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\nif 'spawn_main' in str(sys.orig_argv): os._exit(7)"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    code, _, err = run("serve", model, "--port", 0, "--workers", 2)
+    assert (code, "Serving" in err) == (2, False)
+    assert err.endswith("error: a worker ended with status 7 before it had loaded the model\n")
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_sigterm_closes_both_ports_at_once_and_answers_what_was_on_its_way(serving, model, workers):
+    body = json.dumps({"text": TEXT})
+    request = f"POST /v1/parse HTTP/1.1\r\nHost: a\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+    event = json.dumps({"type": "recognize", "data": {"text": TEXT}}).encode() + b"\n"
+
+    def is_open(port):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with serving(model, "--workers", workers, "--wyoming", "0") as (server, port, wyoming):
+        idle, stalled, late, slow, agent = (
+            socket.create_connection(("127.0.0.1", number), 30) for number in [port] * 4 + [wyoming]
+        )
+        with idle, stalled, late, slow, agent:
+            stalled.sendall(request[:-1])
+            slow.sendall(request[:-1])
+            server.terminate()
+            while is_open(port) or is_open(wyoming):
+                time.sleep(0.05)
+            late.sendall(request)
+            agent.sendall(event)
+            assert idle.recv(1) == b""
+            slow.sendall(request[-1:])
+            assert all(b'"lights"' in client.makefile("rb").read() for client in (late, slow, agent))
+            assert stalled.recv(1) == b""
+        assert (server.wait(30), server.stderr.read()) == (0, "")
