@@ -8,20 +8,20 @@ import numpy as np
 from torch.nn.functional import normalize
 
 import meant
-from meant.training.finetuning import sentence_vectors
-from meant.training.pipeline import Job
+from meant.training.batches import predict
 from meant.training.rows import build_rows
+from meant.training.setup import Setup
 
 _DRAWN = 8
 
 
-def measure_pairs(job: Job, examples: Sequence[meant.Example]) -> dict[str, Any]:
+def measure_pairs(setup: Setup, examples: Sequence[meant.Example]) -> dict[str, Any]:
     """Cosine distances, on the sentences that the recogniser got wrong, and a few pairs in two components."""
-    rows = build_rows(examples, job.labels, job.schema, job.backbone.featuriser)
+    rows = build_rows(examples, setup.plan.labels, setup.plan.schema)
     rows = [row for row in rows if row.recordings and row.recordings[0].hypotheses[0] != row.typed.forms]
     sides = [row.typed for row in rows], [row.heard_as(row.recordings[0].hypotheses[0]) for row in rows]
-    groups = [job.batcher.group(row, [one]) for side in sides for row, one in zip(rows, side, strict=True)]
-    vectors = normalize(sentence_vectors(job.network, job.batcher, groups)).cpu().numpy().astype(np.float64)
+    groups = [setup.collate.group(row, one) for side in sides for row, one in zip(rows, side, strict=True)]
+    vectors = normalize(predict(setup.network, setup.collate, groups).vectors).numpy().astype(np.float64)
     typed, heard = np.split(vectors, 2)
     distances = 1 - typed @ heard.T
     centred = vectors - vectors.mean(axis=0)

@@ -38,7 +38,7 @@ def saved_runs(results: Path, table: Table, row: Row) -> list[Run]:
     )
 
 
-def _cell(runs: Sequence[Run], name: str) -> str:
+def cell(runs: Sequence[Run], name: str) -> str:
     """The mean and standard deviation over seeds; for one seed, the 95% interval over test sentences."""
     values = [_figure(run, "test", name) for run in runs]
     section, metric = name.split(".", 1)
@@ -64,7 +64,7 @@ def render_table(results: Path, table: Table) -> str:
     lines = []
     for row in table.rows:
         found = runs[row.name]
-        cells = [_cell(found, name) if found else "" for name in table.columns.values()]
+        cells = [cell(found, name) if found else "" for name in table.columns.values()]
         gain = _gain(found, runs[row.against], f"`{row.against}`") if row.against else ""
         lines.append([f"`{row.name}`", row.title, str(len(found) or "not run"), *cells, gain, row.paper])
     return markdown(["Row", "Model", "Seeds", *table.columns, "Gain in intent", "Paper"], lines)

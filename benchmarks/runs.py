@@ -22,6 +22,9 @@ from benchmarks.pairs import measure_pairs
 from benchmarks.scoring import measure
 from benchmarks.tables import Row, Table, fingerprint
 from meant.training import pipeline
+from meant.training.plan import make_plan
+from meant.training.setup import Setup
+from meant.training.trainer import Environment
 
 # The settings on which the encoder's weights after pre-training depend.
 _PRETRAINING = {
@@ -84,7 +87,8 @@ class Runner:
             lists = draw_lists(test, _read(self.data / table.train), table.listed_slots)
             scores["lists"] = measure_lists(parser, test, lists)
         content = json.loads(record.read_bytes())
-        save(path, {**content, "dev": measure(parser, dev, row.view)[0], "test": scores, "tally": tally})
+        on_dev = scores if table.dev == table.test else measure(parser, dev, row.view)[0]
+        save(path, {**content, "dev": on_dev, "test": scores, "tally": tally})
 
     def forget(self, table: Table, settings: dict[str, Any], seed: int) -> None:
         """Have the next run with these settings pre-train and train anew."""
@@ -95,32 +99,35 @@ class Runner:
     def _train(self, table: Table, config: meant.Config, model: Path, with_pairs: bool) -> dict[str, Any]:
         start, stages = time.process_time(), {}
         train = few_shot(_read(self.data / table.train), table.shots, config.seed)
-        job = pipeline.prepare(train, _read(self.data / table.dev) if table.train_with_dev else [], config)
+        dev = _read(self.data / table.dev) if table.train_with_dev else []
+        setup = pipeline.set_up(make_plan(train, dev, config))
 
         def reached(stage: str) -> None:
             if with_pairs:
-                stages[stage] = measure_pairs(job, _read(self.data / table.test))
+                stages[stage] = measure_pairs(setup, _read(self.data / table.test))
 
         reached("Before training")
-        if job.config.pretrains:
-            self._pre_train(table, job)
+        if setup.plan.config.pretrains:
+            self._pre_train(table, setup)
             reached("After pre-training")
-        job, additions = pipeline.fine_tune(job, progress=True)
+        network, fitted = pipeline.fine_tune(setup, Environment(progress=True))
         reached("After fine-tuning")
-        pipeline.save(job, additions, model)
+        pipeline.save(setup, network, fitted, model)
         return {
-            "config": job.config.model_dump(),
+            "config": setup.plan.config.model_dump(),
             "cpu_seconds": round(time.process_time() - start),
             "machine": f"{platform.machine()}, {os.cpu_count()} cores, torch {torch.__version__}",
             **({"pairs": stages} if stages else {}),
         }
 
-    def _pre_train(self, table: Table, job: pipeline.Job) -> None:
-        saved = self.work / f"{fingerprint(table.train, job.config.model_dump(include=_PRETRAINING))}.pt"
+    def _pre_train(self, table: Table, setup: Setup) -> None:
+        saved = (
+            self.work / f"{fingerprint(table.train, setup.plan.config.model_dump(include=_PRETRAINING))}.pt"
+        )
         if saved.exists():
-            job.network.encoder.load_state_dict(torch.load(saved, weights_only=True))
+            setup.network.encoder.load_state_dict(torch.load(saved, weights_only=True))
             return
-        pipeline.pre_train(job, progress=True)
+        pipeline.pre_train(setup, Environment(progress=True))
         saved.parent.mkdir(parents=True, exist_ok=True)
-        torch.save(job.network.encoder.state_dict(), saved.with_suffix(".part"))
+        torch.save(setup.network.encoder.state_dict(), saved.with_suffix(".part"))
         saved.with_suffix(".part").replace(saved)

@@ -20,6 +20,8 @@ def as_seen(example: meant.Example, view: View) -> meant.Example:
     """Only the oracle view shows the typed text to a score on transcripts."""
     if view == "no-profile":
         return replace(example, profile={})
+    if view == "no-expect":
+        return replace(example, expect=None)
     if view == "one-best":
         return replace(example, heard=tuple(guesses[:1] for guesses in example.heard))
     if view == "one-best-no-profile":

@@ -107,13 +107,14 @@ def train_meant(data: str, folder: Path) -> None:
 
     import meant
     from meant.training import pipeline
+    from meant.training.plan import make_plan
+    from meant.training.trainer import Environment
 
-    job, additions = pipeline.fine_tune(
-        pipeline.prepare(meant.read_examples(data), [], meant.Config()), False
-    )
-    pipeline.save(job, additions, folder)
-    job.network.encoder._packed = None
-    torch.save(job.network, folder.with_suffix(".pt"))
+    setup = pipeline.set_up(make_plan(meant.read_examples(data), [], meant.Config()))
+    network, fitted = pipeline.fine_tune(setup, Environment())
+    pipeline.save(setup, network, fitted, folder)
+    network.encoder._packed = None
+    torch.save(network, folder.with_suffix(".pt"))
 
 
 def open_meant(folder: Path, graphs: Any = None) -> Parse:

@@ -13,7 +13,9 @@ from meant import Config, MeantError
 
 CONFIGS = Path(__file__).parent / "configs"
 
-View = Literal["plain", "oracle", "one-best", "no-profile", "one-best-no-profile", "negated", "two-commands"]
+View = Literal[
+    "plain", "oracle", "one-best", "no-profile", "one-best-no-profile", "no-expect", "negated", "two-commands"
+]
 
 
 class Row(BaseModel):

@@ -34,10 +34,12 @@ def training_rates(examples: meant.Dataset) -> dict[str, float]:
     import transformers
 
     from meant.network.loading import cpu_has_bfloat16
-    from meant.training import pipeline
+    from meant.training.augment.corpus import Corpus
     from meant.training.batches import chunks
-    from meant.training.finetuning import FineTuner
-    from meant.training.optimiser import Optimiser
+    from meant.training.finetuning import FineTuning
+    from meant.training.plan import make_plan
+    from meant.training.setup import set_up
+    from meant.training.trainer import Environment, Trainer
 
     intents = sorted({example.intent or "" for example in examples})
     tokenizer = transformers.AutoTokenizer.from_pretrained(ENGLISH_ENCODER)
@@ -60,17 +62,19 @@ def training_rates(examples: meant.Dataset) -> dict[str, float]:
     drawing: dict[str, float] = {}
 
     def ours(name: str, **settings: object) -> Callable[[int], int]:
-        job = pipeline.prepare(examples, [], meant.Config(device="cpu", **settings))
-        tuner = FineTuner(job.network.train(), job.batcher, job.rows, job.config)
-        optimiser = Optimiser(job.network.parameters(), [], job.config, 1000, job.batcher.team)
+        setup = set_up(make_plan(examples, [], meant.Config(device="cpu", **settings)))
+        plan, network = setup.plan, setup.network.train()
+        corpus = Corpus.of(plan, plan.rows, setup.backbone.featuriser.tokenizer.get_vocab())
+        objective = FineTuning(network, setup.collate, corpus)
+        trainer = Trainer(name, network, network.pretrained(), plan.config, Environment())
         start = time.perf_counter()
-        batches = iter(job.batcher.epoch(job.rows))
-        drawing[name] = (time.perf_counter() - start) / len(job.rows)
+        epoch = objective.batches(rng)
+        drawing[name], batches = (time.perf_counter() - start) / sum(map(len, epoch)), iter(epoch)
 
         def work(turn: int) -> int:
             count = 0
             while count < _SENTENCES:
-                optimiser.step(tuner.loss(job.batcher.collate(groups := next(batches))))
+                trainer.step(objective, groups := next(batches), 0.0, 1000)
                 count += len(groups)
             return count
 

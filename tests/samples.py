@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import meant
+from meant.training.plan import make_plan
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 needs_shared_data = pytest.mark.skipif(not SHARED.is_dir(), reason=f"the public corpora are not in {SHARED}")
@@ -25,6 +26,19 @@ VALUES = {
     "genre": ["jazz", "rock", "soul", "hip hop"],
     "room": ["kitchen", "hall", "living room"],
     "city": ["hanoi", "oslo", "new york", "lima", "cairo", "rome"],
+}
+UNSEEN_TEMPLATES = {
+    "alarm": ["please wake me at [time]", "set alarm at [time] please"],
+    "music": ["please play [genre] music", "put on some [genre] in the [room]"],
+    "lights": ["turn the lights off in the [room]", "turn off the [room] lights please"],
+    "train": ["please book me a train to [city]"],
+    "plane": ["book me a flight to [city]"],
+}
+UNSEEN_VALUES = {
+    "time": ["half past nine", "six"],
+    "genre": ["soul jazz", "funk"],
+    "room": ["attic", "room"],
+    "city": ["york", "quito"],
 }
 QUICK = {"epochs": 25, "encoder_rate": 3e-3, "freeze_embeddings": False, "bfloat16": False}
 
@@ -62,6 +76,20 @@ def home_rows(each=24, seed=0, heard=False):
 
 def home(**options):
     return meant.Dataset(meant.Example(**fields) for fields in home_rows(**options))
+
+
+def unseen():
+    """Wordings and values that `home` does not have."""
+    return [
+        example(re.sub(r"\[(\w+)\]", lambda m, i=i: f"[{UNSEEN_VALUES[m[1]][i]}]({m[1]})", template), intent)
+        for intent, templates in UNSEEN_TEMPLATES.items()
+        for template in templates
+        for i in range(2)
+    ]
+
+
+def plan(examples, **settings):
+    return make_plan(examples, [], meant.Config(**{"encoder": "bilstm", **settings}))
 
 
 def write_jsonl(path, rows):

@@ -19,6 +19,7 @@ _AS_PUBLISHED = {
     "mishear": 0.0,
     "swap_values": 0.0,
     "label_smoothing": 0.0,
+    "spoken": False,
     "calibrate": False,
     "class_means": False,
     "ngrams": False,
@@ -120,6 +121,8 @@ class Config(BaseModel):
     """The share of words of typed text that training garbles. By default 0.12, or 0.18 for large data."""
     swap_values: float | None = Field(default=None, ge=0, le=1)
     """The share of slots that training gives another of their values. By default 0.4, or 0.15."""
+    spoken: bool = True
+    """Whether training also teaches negation, corrections, several commands, fillers and short answers."""
     calibrate: bool = True
     """Without it, confidence is the plain softmax."""
     class_means: bool = True
@@ -142,10 +145,18 @@ class Config(BaseModel):
         except ValidationError as error:
             raise MeantError(describe(error, Config.model_fields)) from None
 
+    def for_language(self, language: str | None) -> "Config":
+        """The language that the data states counts, unless this config sets one."""
+        return (
+            self if not language or "language" in self.model_fields_set else self.replace(language=language)
+        )
+
     @property
     def pretrains(self) -> bool:
         return bool(self.pretrain_epochs or self.pretrain_steps)
 
     def replace(self, **changes: Any) -> "Config":
-        """A copy with some settings changed."""
-        return Config(**{**self.model_dump(), **changes})
+        """A copy with some settings changed. Another preset keeps what was set apart from this one."""
+        given, preset = self.model_dump(include=self.model_fields_set), PRESETS[self.preset]
+        own = {key: value for key, value in given.items() if key not in preset or value != preset[key]}
+        return Config(**{"preset": self.preset, **own, **changes})

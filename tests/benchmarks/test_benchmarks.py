@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from samples import example, home, home_rows, write_jsonl
 
-from benchmarks import report
+from benchmarks import ablation, report
 from benchmarks.__main__ import main
 from benchmarks.lists import draw_lists, measure_lists
 from benchmarks.measured import HERE
@@ -103,4 +103,6 @@ def test_the_docs_hold_every_table_as_its_saved_runs_give_it(tmp_path):
     pages = [page.read_text(encoding="utf-8") for page in Path(HERE.parent, "docs").glob("*.md")]
     for page in pages:
         assert report.rewrite(page, HERE / "results", tmp_path) == page
-    assert sorted(re.findall(r"<!-- table (\S+) -->", "".join(pages))) == table_names()
+    assert sorted(re.findall(r"<!-- table (\S+) -->", "".join(pages))) == [
+        name for name in table_names() if name not in ablation.PARTS
+    ]

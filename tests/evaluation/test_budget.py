@@ -45,6 +45,12 @@ def test_calibrating_writes_a_copy_with_a_new_threshold(parser, tmp_path):
     assert strict.parse("lights off").ranking == parser.parse("lights off").ranking
 
 
+def test_the_copy_has_the_lists_that_the_parser_was_given(parser, tmp_path):
+    given = parser.with_lists({"city": [{"value": 7, "synonyms": ["oslo"]}]})
+    strict = meant.calibrate(given, fresh(120), tmp_path / "strict", max_error=0.05)
+    assert strict.parse("book a train to oslo").slots[0].value == 7
+
+
 def test_recordings_of_one_sentence_count_once(parser, tmp_path):
     examples = [example(e.text, "music", heard=["play jazz"] * 50) for e in fresh(10) * 10]
     with pytest.raises(BudgetNotMet, match=r"at least 45 .* this data has 10"):

@@ -49,7 +49,7 @@ def test_loss_ignores_padding_and_is_the_paths_log_chance(length):
 def test_decoder_finds_the_best_path_and_each_slots_chance(seed):
     crf, words = random_case(seed, 1 + seed % 4)
     chances = path_chances(crf, words)
-    decoder = SlotDecoder(**{name: weights.numpy() for name, weights in crf.decoder_weights().items()})
+    decoder = crf.decoder()
     found = decoder.decode(crf(words).numpy(), INTENT).spans
     assert [run for run, _ in found] == to_spans(max(chances, key=chances.get))
     for run, chance in found:
@@ -76,7 +76,7 @@ def test_the_decoders_shortcuts_never_change_the_best_path():
 
 def test_a_long_sentence_with_extreme_scores_keeps_its_chances():
     crf, _ = random_case(0, 1)
-    decoder = SlotDecoder(**{name: weights.numpy() for name, weights in crf.decoder_weights().items()})
+    decoder = crf.decoder()
     scores = np.zeros((500, 5), dtype=np.float32)
     scores[::2, 1] = scores[1::2, 0] = 300
     assert [chance for _, chance in decoder.decode(scores, INTENT).spans] == pytest.approx([1] * 250)

@@ -17,7 +17,7 @@ from samples import home
 import meant
 from meant.runtime import folder
 from meant.runtime import model as loading
-from meant.training import pipeline
+from meant.training import export
 
 FORMAT_1 = Path(__file__).parents[1] / "released" / "format-1" / "model"
 
@@ -91,7 +91,7 @@ def test_an_interrupted_run_leaves_the_old_model_whole(train, parser, model, mon
         (target / folder.ENCODER).write_bytes(b"half")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(pipeline, "export", interrupt)
+    monkeypatch.setattr(export, "export", interrupt)
     with pytest.raises(KeyboardInterrupt):
         train(home(), epochs=1)
     assert meant.load(model).parse("play jazz") == parser.parse("play jazz")

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import home
+from samples import example, home
 
 import meant
 from meant.runtime.result import decide
@@ -79,8 +79,47 @@ def test_hypotheses_vote_and_slots_come_from_the_best_with_words(parser):
     result = parser.parse(hypotheses=guesses)
     assert (result.text, result.intent, result.slots[0].text) == ("play soul", "music", "soul")
     assert parser.parse(hypotheses=["play soul"]) == parser.parse("play soul")
-    outvoted = parser.parse(hypotheses=["play soul", *["lights off"] * 9])
-    assert (outvoted.text, outvoted.intent) == ("lights off", "lights")
+
+
+def test_slots_come_from_a_hypothesis_that_agrees_with_the_vote(parser):
+    outvoted = {"text": "play soul in the kitchen", "score": -1.0}
+    result = parser.parse(hypotheses=[outvoted, *[{"text": "turn off the hall lights", "score": -2.4}] * 9])
+    assert (result.intent, [slot.value for slot in result.slots]) == ("lights", ["hall"])
+    assert (result.text, result.decision) == ("turn off the hall lights", "confirm")
+
+
+@pytest.mark.parametrize("text", ["[BLANK_AUDIO]", "[Music]", "(phone ringing)"])
+def test_a_non_speech_mark_is_no_words(parser, text):
+    assert parser.parse(text) == meant.Result(text, None, 0.0, "reject")
+    marked = parser.parse(f"{text} play jazz")
+    assert (marked.ranking, marked.slots[0].start) == (parser.parse("play jazz").ranking, len(text) + 6)
+
+
+def test_silence_outvotes_an_unlikely_command(parser):
+    for hypotheses in ([], [{"text": "", "score": -0.01}, {"text": "lights off", "score": -30}]):
+        assert parser.parse(hypotheses=hypotheses).decision == "reject"
+
+
+def test_what_the_recogniser_doubts_is_not_accepted(parser):
+    assert parser.parse(asr={"text": "lights off"}).decision == "accept"
+    result = parser.parse(asr={"partial": "lights off"})
+    assert (result.intent, result.decision, "interim" in result.warnings[0]) == ("lights", "confirm", True)
+
+
+@pytest.mark.parametrize("mark", ["call 7", 0, 2.5])
+def test_the_id_comes_back(parser, mark):
+    assert [parser.parse(text, id=mark).to_dict()["id"] for text in ("play jazz", "")] == [mark, mark]
+
+
+def test_a_shared_phrase_goes_to_the_intent_that_is_allowed(train):
+    agreeing = [
+        example(text, f"yes_{i}") for i in range(4) for text in ("yes", "sure", "go on", "do it", "ok")
+    ]
+    parser = train([*home(each=8), *agreeing], epochs=60)
+    assert parser.parse("yes").decision != "accept"
+    allowed = parser.parse("yes", intents=["yes_2", "music"])
+    assert (allowed.intent, allowed.decision) == ("yes_2", "accept")
+    assert parser.parse("play jazz", intents=["yes_2"]).decision == "reject"
 
 
 def test_an_unknown_profile_field_warns(parser):
@@ -93,13 +132,12 @@ def test_an_unknown_profile_field_warns(parser):
     ("request_", "message"),
     [
         ({}, "either `text` or `hypotheses`"),
-        ({"text": "a", "hypotheses": ["a"]}, "not both"),
+        ({"text": "a", "hypotheses": ["a"]}, "only one of them"),
         ({"text": 5}, "text: input should be a valid string"),
         ({"text": "a" * 2001}, "past the limit of 2,000"),
         ({"text": "a " * 100}, "limit of 64"),
         ({"text": "\ud800"}, "valid"),
         ({"text": "a", "colour": 1}, "colour: unknown key"),
-        ({"hypotheses": []}, "needs from 1 to 100"),
         ({"hypotheses": ["a", {"text": "b", "score": 1}]}, "every hypothesis a score, or none"),
         ({"hypotheses": [{"text": "b", "score": float("nan")}]}, "finite"),
         ({"text": "a", "profile": {"transport": 3}}, "takes an option's name"),

@@ -10,19 +10,19 @@ from samples import QUICK, home, home_rows, write_jsonl
 
 import meant
 from meant.training import checkpoints
-from meant.training.batches import Batcher
+from meant.training.finetuning import FineTuning
 
 TEXTS = ["wait me at nine", "play soul in the hall", "book a ticket to lima"]
 
 
 @pytest.mark.parametrize(
-    ("settings", "stop"), [({}, 3), ({}, 5), ({"preset": "tiny", "student_epochs": 4}, 8)]
+    ("settings", "stop"), [({}, 3), ({}, 5), ({"preset": "tiny", "student_epochs": 4}, 7)]
 )
 def test_an_interrupted_run_resumes_to_the_same_model(train, tmp_path, monkeypatch, caplog, settings, stop):
     settings = {"epochs": 5, **settings}
     expected = train(home(), "whole", **settings).parse_many(TEXTS)
     monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
-    epochs, epoch = [], Batcher.epoch
+    epochs, epoch = [], FineTuning.batches
 
     def counted(*arguments):
         epochs.append(1)
@@ -30,7 +30,7 @@ def test_an_interrupted_run_resumes_to_the_same_model(train, tmp_path, monkeypat
             raise KeyboardInterrupt
         return epoch(*arguments)
 
-    monkeypatch.setattr(Batcher, "epoch", counted)
+    monkeypatch.setattr(FineTuning, "batches", counted)
     with pytest.raises(KeyboardInterrupt):
         train(home(), **settings)
     assert train(home(), **settings).parse_many(TEXTS) == expected
@@ -42,29 +42,30 @@ def test_an_interrupted_run_resumes_to_the_same_model(train, tmp_path, monkeypat
 def test_a_checkpoint_of_other_data_is_not_taken_up(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
     path = tmp_path / "checkpoint"
-    checkpoints.Checkpoint(path, home()).keep("stage", {"done": 1})
+    checkpoints.Checkpoint(path, home()).keep("stage", done=1)
     assert checkpoints.Checkpoint(path, home()).state("stage") == {"done": 1}
     assert checkpoints.Checkpoint(path, home(seed=1)).state("stage") is None
     assert "starts anew" in caplog.text
 
 
-def test_two_processes_take_the_steps_of_one(train, encoder, tmp_path):
+def test_two_processes_take_the_steps_of_one(train, encoder, tmp_path, capfd):
     settings = {**QUICK, "epochs": 3, "dropout": 0.0, "batch_size": 17, "profile": "none"}
     data, model = write_jsonl(tmp_path / "data.jsonl", home_rows()), tmp_path / "two"
     command = [sys.executable, "-m", "meant", "train", data, "--output", model, "--encoder", encoder]
     command += [f"--set={key}={str(value).lower()}" for key, value in settings.items()]
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    team = {"WORLD_SIZE": "2", "LOCAL_WORLD_SIZE": "2", "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(port)}
-    team |= {"OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
+    group = {"WORLD_SIZE": "2", "LOCAL_WORLD_SIZE": "2", "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(port)}
+    group |= {"OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
     processes = [
-        subprocess.Popen(command, env=os.environ | team | {"RANK": r, "LOCAL_RANK": r}) for r in "01"
+        subprocess.Popen(command, env=os.environ | group | {"RANK": r, "LOCAL_RANK": r}) for r in "01"
     ]
     try:
         assert [process.wait(240) for process in processes] == [0, 0]
     finally:
         for process in processes:
             process.kill()
+    assert capfd.readouterr().err.count("Saved") == 1
     for ours, theirs in zip(
         meant.load(model).parse_many(TEXTS), train(home(), **settings).parse_many(TEXTS), strict=True
     ):

@@ -1,11 +1,13 @@
+import random
+
 import numpy as np
 import pytest
 import torch
-from samples import QUICK, build_encoder, home
+from samples import QUICK, build_encoder, home, plan
 
-import meant
-from meant.training import pipeline
-from meant.training.pretraining import PreTrainer, contrastive_loss, mask_tokens
+from meant.training.pretraining import PreTraining, contrastive_loss, mask_tokens, pre_train
+from meant.training.setup import set_up
+from meant.training.trainer import Environment
 
 
 def test_contrastive_loss_is_equation_3():
@@ -30,17 +32,16 @@ def test_masking_follows_berts_rule():
 
 
 def prepared(encoder, **settings):
-    job = pipeline.prepare(
-        home(heard=True), [], meant.Config(preset="c2a", encoder=encoder, **QUICK, **settings)
-    )
-    trainer = PreTrainer(job.backbone, job.batcher, job.rows, job.config)
-    return job, trainer, job.batcher.collate(job.batcher.pairs(job.rows[::5]))
+    setup = set_up(plan(home(heard=True), preset="c2a", encoder=encoder, **QUICK, **settings))
+    pairs = [pair for row in setup.plan.rows[::5] for pair in setup.collate.pairs(row, random.Random(0))]
+    return setup, PreTraining(setup, 1), pairs
 
 
 @pytest.mark.parametrize("kind", ["bert", "roberta", "electra"])
 def test_loss_is_equation_14_with_the_librarys_own_mlm_loss(kind, tmp_path):
-    job, trainer, batch = prepared(build_encoder(tmp_path, kind), contrastive_weight=0.3)
-    ids, mask, backbone = batch.inputs.ids, batch.inputs.token_mask, job.backbone
+    setup, objective, pairs = prepared(build_encoder(tmp_path, kind), contrastive_weight=0.3)
+    batch = setup.collate(pairs)
+    ids, mask, backbone = batch.inputs.ids, batch.inputs.token_mask, setup.backbone
     torch.manual_seed(1)
     masked, chosen = mask_tokens(
         ids, mask & (ids > 4), 0.15, 4, backbone.featuriser.tokenizer.get_vocab_size()
@@ -50,22 +51,22 @@ def test_loss_is_equation_14_with_the_librarys_own_mlm_loss(kind, tmp_path):
     )
     expected = 0.3 * contrastive_loss(output.hidden_states[-1][:, 0], 0.2) + 0.7 * output.loss
     torch.manual_seed(1)
-    assert trainer.loss(batch).item() == pytest.approx(expected.item(), abs=1e-4)
+    assert objective.loss(pairs, 1.0).item() == pytest.approx(expected.item(), abs=1e-4)
 
 
 def test_a_new_head_first_learns_without_moving_the_encoder(encoder):
-    job, trainer, batch = prepared(encoder, contrastive_weight=0.0)
-    trainer.loss(batch, head_alone=True).backward()
-    assert job.backbone.mlm_is_new
-    assert job.backbone.mlm.cls.predictions.transform.dense.weight.grad.any()
-    assert not any(p.grad.any() for p in job.backbone.mlm.base_model.encoder.parameters())
+    setup, objective, pairs = prepared(encoder, contrastive_weight=0.0)
+    objective.loss(pairs, 0.0).backward()
+    assert setup.backbone.mlm_is_new
+    assert setup.backbone.mlm.cls.predictions.transform.dense.weight.grad.any()
+    assert not any(p.grad.any() for p in setup.backbone.mlm.base_model.encoder.parameters())
 
 
 def test_pre_training_lowers_its_loss(encoder):
-    job, trainer, batch = prepared(encoder, pretrain_steps=60)
-    before = trainer.loss(batch).item()
-    pipeline.pre_train(job, progress=False)
-    assert trainer.loss(batch).item() < 0.85 * before
+    setup, objective, pairs = prepared(encoder, pretrain_steps=60)
+    before = objective.loss(pairs, 1.0).item()
+    pre_train(setup, Environment())
+    assert objective.loss(pairs, 1.0).item() < 0.85 * before
 
 
 def test_without_transcripts_it_is_left_out_with_a_warning(train, caplog):

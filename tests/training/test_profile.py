@@ -4,14 +4,9 @@ import random
 from dataclasses import replace
 
 import pytest
-from samples import VALUES, example, home
+from samples import VALUES, example, home, plan
 
 import meant
-from meant.training import pipeline
-
-
-def prepare(examples, **settings):
-    return pipeline.prepare(examples, [], meant.Config(encoder="bilstm", **settings))
 
 
 @pytest.mark.parametrize("transport", ["train", "plane"])
@@ -50,9 +45,9 @@ def test_a_profile_of_noise_changes_nothing(train, caplog):
 
 def test_fields_can_be_left_out():
     examples = [replace(e, profile={**e.profile, "room": "hall"}) for e in home(each=2)]
-    assert [field.name for field in prepare(examples, leave_out=["Transport"]).schema.fields] == ["room"]
+    assert [field.name for field in plan(examples, leave_out=["Transport"]).schema.fields] == ["room"]
     with pytest.raises(meant.MeantError, match="no profile field 'colour'"):
-        prepare(examples, leave_out=["colour"])
+        plan(examples, leave_out=["colour"])
 
 
 def trips():
@@ -65,18 +60,18 @@ def trips():
     ]
 
 
-def family_names(job):
-    return sorted("".join(sorted(job.labels.slots[s].name for s in f.members)) for f in job.families)
+def tied(made):
+    return sorted("".join(sorted(made.labels.slots[s].name for s in tag.members)) for tag in made.tags)
 
 
 def test_slots_are_shared_by_their_use_and_not_their_names():
-    assert family_names(prepare(trips())) == ["ad", "bc", "e"]
-    assert family_names(prepare(trips(), share_slots=False)) == list("abcde")
+    assert tied(plan(trips())) == ["ad", "bc", "e"]
+    assert tied(plan(trips(), share_slots=False)) == list("abcde")
 
 
 def test_slots_of_one_intent_are_never_shared():
     both = example("flight from [oslo](a) to [rome](c)", "plane")
-    assert family_names(prepare([*trips(), both])) == ["a", "bc", "d", "e"]
+    assert tied(plan([*trips(), both])) == ["a", "bc", "d", "e"]
 
 
 def test_a_shared_slot_takes_its_name_from_the_intent(train):

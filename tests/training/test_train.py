@@ -2,13 +2,14 @@ import json
 
 import pytest
 import torch
-from samples import SHARED, build_encoder, example, home, needs_shared_data
+from samples import SHARED, build_encoder, example, home, needs_shared_data, plan, unseen
 
 import meant
 from meant.cli.demo import AMBIGUOUS, BY_PLANE, BY_TRAIN, EXAMPLES, MISHEARD, PLAIN
 from meant.config import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 from meant.runtime.graphs import Graphs
-from meant.training import pipeline
+
+REAL = {"encoder": ENGLISH_ENCODER, "encoder_rate": 2e-4, "freeze_embeddings": True, "bfloat16": None}
 
 
 def slots(result):
@@ -20,7 +21,7 @@ def slots(result):
     [
         {"preset": "jpis", "encoder": "bilstm"},
         {"preset": "jpis", "pooling": "attention"},
-        {"preset": "c2a", "pool_size": 20, "batch_size": 8, "epochs": 12},
+        {"preset": "c2a", "pool_size": 20, "batch_size": 16, "epochs": 3, **REAL},
         {
             "preset": "c2a",
             "encoder": "bilstm",
@@ -38,7 +39,10 @@ def test_each_architecture_learns(train, settings):
     parser = train(home(heard=True), dev=home(each=6, seed=1, heard=True), **settings)
     result = parser.parse("wait me at nine")
     assert (result.intent, slots(result)) == ("alarm", [("time", "nine")])
-    assert meant.evaluate(parser, home(seed=2, heard=True)).heard.overall > 80
+    assert not any(parser.was_trained_on(one.text) for one in unseen())
+    scores = meant.evaluate(parser, unseen()).text
+    assert scores.intent >= 65
+    assert scores.slu_f1 >= 40
 
 
 @pytest.mark.parametrize("kind", ["xlnet", "electra", "roberta"])
@@ -109,12 +113,9 @@ def test_an_export_that_differs_from_the_network_is_refused(train, monkeypatch, 
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_encoder_is_chosen_by_the_language(monkeypatch, caplog, encoder):
-    load = pipeline.load_backbone
-    monkeypatch.setattr(pipeline, "load_backbone", lambda name, *rest: load(encoder, *rest))
-
+def test_the_encoder_is_chosen_by_the_language(caplog):
     def chosen(text):
-        return pipeline.prepare([example(text, "a")], [], meant.Config()).config.encoder
+        return plan([example(text, "a")], encoder=None).config.encoder
 
     assert chosen("turn off the lights in the kitchen") == ENGLISH_ENCODER
     assert "multilingual" not in caplog.text

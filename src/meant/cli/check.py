@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 import meant
+from meant import checks
 from meant.cli.display import printable
-from meant.cli.options import DataArgument
-from meant.data import checks
+from meant.cli.options import DataArgument, ListsOption
+from meant.cli.settings import ConfigOption, SetOption, read_config
+from meant.data.formats.lists import read_lists
 
 _ROWS_SHOWN = 6
 
@@ -16,10 +18,13 @@ _ROWS_SHOWN = 6
 def check(
     data: DataArgument,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+    config: ConfigOption = None,
+    lists: ListsOption = None,
+    changes: SetOption = None,
 ) -> None:
-    """Find contradictions and weak spots in examples, before training on them."""
-    examples = meant.read_examples(*data)
-    findings = checks.check(examples)
+    """Find what training would refuse, and contradictions and weak spots in the examples."""
+    examples = meant.Dataset(meant.read_examples(*data), read_lists(lists) if lists else None)
+    findings = checks.check(examples, (), read_config(config, changes))
     errors = sum(finding.is_error for finding in findings)
     counts = {
         "examples": len(examples),

@@ -3,23 +3,17 @@
 import json
 import unicodedata
 
-import regex
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from meant.data.controls import printable as printable
 from meant.evaluation.evaluate import Evaluation
 from meant.evaluation.summary import CAPTION, score_rows
 from meant.runtime.result import Result
 
-_CONTROLS = regex.compile(r"[\p{Cc}\u202a-\u202e\u2066-\u2069]")
 _COLOURS = {"accept": "green", "confirm": "yellow", "reject": "red"}
 _RUNNER_UP_FROM = 0.05
-
-
-def printable(text: str) -> str:
-    """Users' text with its control characters spelt out, so that it cannot steer a terminal."""
-    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def _console() -> Console:

@@ -1,19 +1,19 @@
 """`meant train`"""
 
 import sys
-import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import meant
 from meant.cli.display import printable, show_evaluation
 from meant.cli.options import DataArgument
+from meant.cli.settings import ConfigOption, SetOption, read_config
 from meant.config import PRESETS
 from meant.data.formats.lists import read_lists
-from meant.data.formats.source import read_text
 from meant.errors import MeantError
+from meant.training import is_main_process
 
 
 def train(
@@ -23,28 +23,16 @@ def train(
     preset: Annotated[str | None, typer.Option(help=f"One of {', '.join(PRESETS)}.")] = None,
     encoder: Annotated[str | None, typer.Option(help="A Hugging Face name, a folder, or bilstm.")] = None,
     seed: Annotated[int | None, typer.Option(help="The random seed; 0 by default.")] = None,
-    config: Annotated[Path | None, typer.Option(help="A TOML file of settings.")] = None,
+    config: ConfigOption = None,
     lists: Annotated[Path | None, typer.Option(metavar="FILE", help="JSON lists of slots' values.")] = None,
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting. Experimental.")
-    ] = None,
+    changes: SetOption = None,
 ) -> None:
     """Train a model on labelled examples."""
-    flags = {"preset": preset, "encoder": encoder, "seed": seed}
-    settings = read_settings(config) if config else {}
-    for key, value in map(_setting, changes or ()):
-        if key.startswith("slots.") and key.count(".") >= 2:
-            slot, _, part = key.removeprefix("slots.").rpartition(".")
-            settings.setdefault("slots", {}).setdefault(slot, {})[part] = value
-        elif key == "slots":
-            raise MeantError("--set takes one setting of one slot, such as slots.minutes.type=number")
-        else:
-            settings[key] = value
-    settings |= {key: value for key, value in flags.items() if value is not None}
-    checked = meant.Config(**settings)
-
+    checked = read_config(config, changes, preset=preset, encoder=encoder, seed=seed)
     examples, held_out = _read_both(data, dev or [])
     parser = meant.train(examples, output, checked, dev=held_out, lists=read_lists(lists) if lists else None)
+    if not is_main_process():
+        return
     print(
         printable(f"Saved {output}: {len(parser.intents)} intents, {len(parser.slots)} slots."),
         file=sys.stderr,
@@ -64,24 +52,3 @@ def _read_both(*groups: list[Path]) -> list[meant.Dataset]:
     if problems:
         raise MeantError("\n".join(problems))
     return datasets
-
-
-def read_settings(path: Path) -> dict[str, Any]:
-    text = read_text(path)
-    try:
-        settings = tomllib.loads(text)
-        meant.Config(**settings)
-    except (ValueError, RecursionError, MeantError) as error:
-        raise MeantError(f"{path}: {error}") from None
-    return settings
-
-
-def _setting(change: str) -> tuple[str, Any]:
-    """The value is TOML, and what is not valid TOML is a string, so that names need no quotes."""
-    key, equals, value = change.partition("=")
-    if not equals:
-        raise MeantError(f"--set takes KEY=VALUE, such as epochs=10, not {change!r}")
-    try:
-        return key.strip(), tomllib.loads(f"value = {value}")["value"]
-    except (ValueError, RecursionError):
-        return key.strip(), value.strip()

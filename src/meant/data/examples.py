@@ -117,6 +117,8 @@ class Dataset(Sequence[Example]):
     slot_types: Mapping[str, SlotType]
     open_lists: frozenset[str]
     """The slots whose text is its own value where it is not in their list."""
+    language: str | None
+    """The language that the source states, if it does."""
 
     def __init__(
         self,
@@ -124,9 +126,11 @@ class Dataset(Sequence[Example]):
         lists: Mapping[str, Sequence[Any]] | None = None,
         slot_types: Mapping[str, SlotType] | None = None,
         open_lists: Iterable[str] = (),
+        language: str | None = None,
     ) -> None:
         """Where `examples` is a `Dataset`, its own lists and types are kept unless these replace them."""
         self._examples = tuple(examples)
+        self.language = language or getattr(examples, "language", None)
         self.lists = {**getattr(examples, "lists", {}), **check_lists(lists)}
         kept = frozenset(getattr(examples, "open_lists", ())).difference(lists or ())
         self.open_lists = kept.union(open_lists).intersection(self.lists)
@@ -144,7 +148,7 @@ class Dataset(Sequence[Example]):
     def __getitem__(self, index: slice) -> "Dataset": ...
     def __getitem__(self, index: int | slice) -> "Example | Dataset":
         if isinstance(index, slice):
-            return Dataset(self._examples[index], self.lists, self.slot_types, self.open_lists)
+            return Dataset(self._examples[index], self.lists, self.slot_types, self.open_lists, self.language)
         return self._examples[index]
 
     def __len__(self) -> int:
@@ -164,7 +168,8 @@ class Dataset(Sequence[Example]):
             for name, entries in part.lists.items():
                 lists.setdefault(name, []).extend(entries)
         types = {name: kind for part in parts for name, kind in part.slot_types.items()}
-        return Dataset(chain(*parts), lists, types, chain(*(part.open_lists for part in parts)))
+        language = next((part.language for part in parts if part.language), None)
+        return Dataset(chain(*parts), lists, types, chain(*(part.open_lists for part in parts)), language)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Dataset) and vars(self) == vars(other)

@@ -13,7 +13,7 @@ from meant.data.examples import Dataset, Example
 from meant.data.hypotheses import Hypothesis
 from meant.data.words import Forms, word_forms
 from meant.errors import BudgetNotMet, MeantError
-from meant.evaluation.decisions import is_right
+from meant.evaluation.decisions import is_plain, is_right
 from meant.evaluation.evaluate import answer_rows
 from meant.runtime import folder
 from meant.runtime.parser import Parser
@@ -36,7 +36,7 @@ def calibrate(
     folder.check_target(Path(output))
     sentences = _one_of_each(parser, Dataset(examples))
     answers = [
-        (result.confidence, is_right(example.intent, result))
+        (result.confidence, is_right(example.intent, result) and is_plain(example))
         for example, (result,) in answer_rows(parser.accepting_from(CONFIRM_FROM), sentences)
         if result.decision == "accept"
     ]

@@ -1,9 +1,12 @@
 """JPIS, equation 17: a linear-chain CRF over BIO tags, conditioned on the intent."""
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from meant.data.tags import legal_moves
+from meant.runtime.viterbi import SlotDecoder
 
 
 class IntentCRF(nn.Module):
@@ -37,14 +40,18 @@ class IntentCRF(nn.Module):
         bias: Tensor = self.from_intent(self.intent_embedding.weight)
         return bias
 
-    def decoder_weights(self) -> dict[str, Tensor]:
-        """The arguments of `runtime.viterbi.SlotDecoder`."""
-        return {
+    def decoder_weights(self) -> dict[str, NDArray[np.float32]]:
+        """The arguments of `SlotDecoder`."""
+        weights = {
             "intent_bias": self.intent_bias(),
             "first": self.first,
             "moves": self.moves,
             "last": self.last,
         }
+        return {name: part.detach().cpu().numpy() for name, part in weights.items()}
+
+    def decoder(self) -> SlotDecoder:
+        return SlotDecoder(**self.decoder_weights())
 
     def loss(self, tag_scores: Tensor, intents: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
         """The negative log-likelihood of each sentence's tags."""

@@ -15,7 +15,7 @@ from meant.data.profiles import ProfileSchema
 from meant.network.contrastive_attention import ContrastiveAttention
 from meant.network.crf import IntentCRF
 from meant.network.cross_attention import CrossAttention
-from meant.network.encoders import Encoder, mean_state, summary_state
+from meant.network.encoders import Encoder, PretrainedEncoder, mean_state, summary_state
 from meant.network.profile_attention import ProfileAttention
 from meant.network.profile_prior import ProfilePrior
 from meant.network.slot_to_intent import AttentionPooling, SlotToIntent
@@ -60,6 +60,9 @@ class Network(nn.Module):
         )
         self.intent = nn.Linear(size, intent_count)
         self.crf = IntentCRF(size, intent_count, slot_count)
+
+    def pretrained(self) -> set[nn.Parameter]:
+        return set(self.encoder.parameters()) if isinstance(self.encoder, PretrainedEncoder) else set()
 
     def encode(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         """Sentence vectors, and each word's tag scores before the intent's bias."""

@@ -1,4 +1,4 @@
-"""From intent scores to the chance that each intent is right."""
+"""From intent scores to the probability that each intent is right."""
 
 import math
 from collections.abc import Container
@@ -25,8 +25,8 @@ def known_fraction(forms: Forms, known: Container[str]) -> float:
 
 @dataclass(frozen=True)
 class Confidence(Arrays):
-    """A softmax always finds some intent. So it is scaled by the chance that the sentence belongs here,
-    which falls with its distance from the training sentences and with its share of new words.
+    """A softmax always finds some intent. So it is scaled by the probability that the sentence belongs here,
+    which falls with its distance from the training sentences and with its fraction of new words.
     """
 
     whitening: Floats
@@ -34,13 +34,13 @@ class Confidence(Arrays):
     centres: Floats
     """Each intent's mean vector, whitened."""
     weights: Floats
-    """The softmax's log sharpness, then the weight of each of `signs`."""
+    """The softmax's log sharpness, then the weight of each of `features`."""
 
     @cached_property
     def _lengths(self) -> Floats:
         return np.asarray((self.centres**2).sum(axis=1) / 2)
 
-    def signs(self, vector: Floats, known: float) -> tuple[float, float, float]:
+    def features(self, vector: Floats, known: float) -> tuple[float, float, float]:
         point = vector.dot(self.whitening)
         nearness = self.centres.dot(point) - self._lengths
         gap = float(point.dot(point)) - 2 * nearness.item(nearness.argmax())
@@ -48,7 +48,7 @@ class Confidence(Arrays):
 
     def probabilities(self, scores: Floats, vector: Floats, known: float) -> NDArray[np.float64]:
         sharpness, *weights = self.weights.tolist()
-        belongs = (1 + math.tanh(sum(map(mul, self.signs(vector, known), weights)) / 2)) / 2
+        belongs = (1 + math.tanh(sum(map(mul, self.features(vector, known), weights)) / 2)) / 2
         odds = scores.astype(np.float64)
         odds -= scores.item(scores.argmax())
         odds *= math.exp(sharpness)

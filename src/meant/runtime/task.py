@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from meant.data.hypotheses import vote_weights
-from meant.data.words import split_words, word_forms
+from meant.data.marks import spoken_words
+from meant.data.words import word_forms
 from meant.errors import excerpt
 from meant.runtime.graphs import Encoded
 from meant.runtime.intents import classify, intent_numbers, restrict
@@ -29,7 +30,7 @@ class Task:
         self._allowed = None if request.intents is None else intent_numbers(model, "intents", request.intents)
         self._reader = reader.with_lists(request.lists)
         guesses = request.guesses
-        split = [split_words(guess.text) for guess in guesses]
+        split = [spoken_words(guess.text) for guess in guesses]
         self._spoken = [(guess.text, words) for guess, words in zip(guesses, split, strict=True) if words]
         # Silence has its part in the vote, and gives it to no intent.
         self._weights = vote_weights(guesses)[list(map(bool, split))] if len(guesses) > 1 else _ALONE
@@ -71,11 +72,15 @@ class Task:
             if weight >= _CLOSE * weights[chosen]
         }
         reading = readings.pop(chosen)
-        sure = reading.sure and all(_meaning(other) == _meaning(reading) for other in readings.values())
+        sure = (
+            reading.sure
+            and not request.doubts
+            and all(_meaning(other) == _meaning(reading) for other in readings.values())
+        )
         best = ranking[0]
         decision = decide(best.confidence, model.manifest.accept_from, sure)
         intent = None if decision == "reject" else best.intent
-        text, warnings = self._spoken[chosen][0], self._warnings() + reading.warnings
+        text, warnings = self._spoken[chosen][0], self._warnings() + request.doubts + reading.warnings
         return Result(
             text, intent, best.confidence, decision, reading.slots, ranking, warnings, id=request.id
         )

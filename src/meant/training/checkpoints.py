@@ -3,15 +3,17 @@
 import hashlib
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 SECONDS_BETWEEN_SAVES = 60
 
@@ -44,7 +46,13 @@ class Checkpoint:
     def state(self, stage: str) -> dict[str, Any] | None:
         return self._stages.get(stage)
 
-    def keep(self, stage: str, state: dict[str, Any]) -> None:
+    def once(self, stage: str, compute: Callable[[], T]) -> T:
+        """A result that could not be had again from later weights."""
+        result: T = self._stages[stage]["result"] if stage in self._stages else compute()
+        self.keep(stage, result=result)
+        return result
+
+    def keep(self, stage: str, **state: Any) -> None:
         self._stages[stage] = state
         if not (self._path and self._writes and time.monotonic() - self._saved >= SECONDS_BETWEEN_SAVES):
             return

@@ -1,28 +1,22 @@
-"""Choosing and loading the encoder and its tokenizer."""
+"""Loading the encoder and its tokenizer."""
 
 import logging
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-import regex
 import transformers
-from tokenizers import Tokenizer, models, pre_tokenizers
+from tokenizers import Tokenizer
 from torch import nn
 
-from meant.config import BILSTM, ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Config
+from meant.config import BILSTM, Config
 from meant.errors import MeantError
 from meant.network.encoders import Encoder, PretrainedEncoder, RecurrentEncoder
 from meant.network.loading import loading
 from meant.runtime.features import Featuriser
+from meant.tokenizer import MAX_TOKENS, word_featuriser
 
 logger = logging.getLogger(__name__)
-
-MAX_TOKENS = 512
-UNKNOWN = "[UNK]"
-# The English encoder has over 90% of an English text's words whole, and about half of a French one's.
-_READABLE_SHARE = 0.7
-_LATIN = regex.compile(r"\p{Latin}+")
 
 
 @dataclass(frozen=True)
@@ -46,28 +40,11 @@ def _load_tokenizer(name: str) -> Any:
     return tokenizer
 
 
-def choose_encoder(words: Counter[str]) -> str:
-    """The English encoder, unless too few of the data's words are whole words to it."""
-    tokenizer = _load_tokenizer(ENGLISH_ENCODER).backend_tokenizer
-    spelt = Counter({word: count for word, count in words.items() if word[0].isalpha()})
-    # It has single letters of other scripts too, which is not reading them.
-    read = sum(n for word, n in spelt.items() if _LATIN.fullmatch(word) and tokenizer.token_to_id(word))
-    if read >= _READABLE_SHARE * spelt.total():
-        return ENGLISH_ENCODER
-    logger.warning(
-        f"the English encoder knows only {read / spelt.total():.0%} of these words, so training takes "
-        f"the multilingual {MULTILINGUAL_ENCODER}; --encoder chooses another"
-    )
-    return MULTILINGUAL_ENCODER
-
-
-def load_backbone(name: str, words: Counter[str], config: Config) -> Backbone:
+def load_backbone(config: Config, words: Counter[str]) -> Backbone:
+    name = config.encoder or BILSTM
     with_mlm = config.pretrains and config.contrastive_weight < 1 and _has_mlm(name)
     if name == BILSTM:
-        vocabulary = {word: i for i, word in enumerate([UNKNOWN, *sorted(words)])}
-        by_word = Tokenizer(models.WordLevel(vocabulary, unk_token=UNKNOWN))
-        by_word.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-        return Backbone(RecurrentEncoder(len(vocabulary), config.dropout), Featuriser(by_word, MAX_TOKENS), 0)
+        return Backbone(RecurrentEncoder(len(words) + 1, config.dropout), word_featuriser(words), 0)
 
     tokenizer = _load_tokenizer(name)
     loader = transformers.AutoModelForMaskedLM if with_mlm else transformers.AutoModel

@@ -1,6 +1,8 @@
-"""Writing the network as ONNX with int8 weights, and checking it against the original."""
+"""Writing the model folder, with the network as ONNX in int8, checked against the original."""
 
+import json
 import logging
+import random
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +20,9 @@ from meant.runtime import folder
 from meant.runtime.confidence import softmax
 from meant.runtime.features import Tokens
 from meant.runtime.graphs import Floats, Graph, Graphs  # This switches ONNX Runtime's telemetry off.
+from meant.runtime.model import write_lists
+from meant.training.fit import Fitted
+from meant.training.setup import Setup
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +31,21 @@ _EXACT = 1e-3
 _CLOSE = 0.05
 
 Sample = tuple[Tokens, Floats]
+
+
+def save(setup: Setup, network: Network, fitted: Fitted, output: Path) -> None:
+    plan, featuriser = setup.plan, setup.backbone.featuriser
+    checked = random.Random(plan.config.seed).sample(plan.rows, min(48, len(plan.rows)))
+    with folder.replacing(output) as target:
+        export(network, [(featuriser(row.typed.forms), row.profile) for row in checked], target)
+        featuriser.tokenizer.save(str(target / folder.TOKENIZER), pretty=False)
+        fitted.confidence.save(target / folder.CONFIDENCE)
+        fitted.ngrams.save(target / folder.NGRAMS)
+        write_lists(plan.values.lists, target)
+        plan.lexicon.save(target / folder.SOUNDS)
+        (target / folder.WORDS).write_text(json.dumps(plan.words), encoding="utf-8")
+        np.save(target / folder.SENTENCES, np.unique([folder.fingerprint(r.typed.forms) for r in plan.rows]))
+        plan.manifest(featuriser.max_tokens).write(target)
 
 
 class _Encode(nn.Module):
@@ -55,35 +75,18 @@ def _tensors(sample: Sample) -> tuple[Tensor, Tensor, Tensor]:
 def export(network: Network, samples: Sequence[Sample], target: Path) -> None:
     """Write the graphs and the CRF into `target`. `samples` are real sentences of several lengths."""
     network.cpu().eval()
-    np.savez(
-        target / folder.CRF,
-        allow_pickle=False,
-        **{name: weights.detach().numpy() for name, weights in network.crf.decoder_weights().items()},
-    )
+    np.savez(target / folder.CRF, allow_pickle=False, **network.crf.decoder_weights())
     # Tracing a size of one could fix it in the graph, and the check needs a length that was not traced.
     (ids, starts), profile = min(samples, key=lambda sample: len(sample[0].ids))
     traced = _tensors((Tokens([*ids, *ids[-1:]], [*starts, *starts[-1:]]), profile))
     vector = network.encode(Inputs(*traced))[0]
     axes = {"ids": {1: "tokens"}, "starts": {1: "words"}, "tag_scores": {1: "words"}}
-    _write(
-        _Encode(network),
-        traced,
-        ["ids", "starts", "profile"],
-        ["vector", "tag_scores"],
-        axes,
-        target / folder.ENCODER,
-    )
-    arguments = vector, vector.clone(), traced[2]
-    _write(
-        _Classify(network),
-        arguments,
-        ["vector", "partner", "profile"],
-        ["scores"],
-        {},
-        target / folder.CLASSIFIER,
-    )
+    names = ["ids", "starts", "profile"], ["vector", "tag_scores"]
+    _write(_Encode(network), traced, *names, axes, target / folder.ENCODER)
+    names = ["vector", "partner", "profile"], ["scores"]
+    _write(_Classify(network), (vector, vector.clone(), traced[2]), *names, {}, target / folder.CLASSIFIER)
 
-    expected = [_chances_in_torch(network, sample) for sample in samples]
+    expected = [_probabilities_in_torch(network, sample) for sample in samples]
     if (gap := _gap(target, samples, expected)) > _EXACT:
         raise MeantError(
             f"the exported network differs from the trained one by {gap:.3f}; try another encoder"
@@ -151,7 +154,7 @@ def _quantise(source: Path, target: Path, with_lstm: bool) -> None:
         )
 
 
-def _chances_in_torch(network: Network, sample: Sample) -> list[np.ndarray]:
+def _probabilities_in_torch(network: Network, sample: Sample) -> list[np.ndarray]:
     ids, starts, profile = _tensors(sample)
     vector, tag_scores = network.encode(Inputs(ids, starts, profile))
     return [softmax(scores[0].numpy()) for scores in (network.classify(vector, vector, profile), tag_scores)]
@@ -162,11 +165,11 @@ def _gap(target: Path, samples: Sequence[Sample], expected: Sequence[list[np.nda
     gaps = []
     try:
         graphs = Graphs(Graph(target / folder.ENCODER), Graph(target / folder.CLASSIFIER))
-        for (tokens, profile), chances in zip(samples, expected, strict=True):
+        for (tokens, profile), probabilities in zip(samples, expected, strict=True):
             vector, tag_scores = graphs.encode(tokens, profile)
             found = graphs.classify(vector, vector, profile), tag_scores
             gaps.append(
-                [np.abs(softmax(a) - b).sum(-1).mean() / 2 for a, b in zip(found, chances, strict=True)]
+                [np.abs(softmax(a) - b).sum(-1).mean() / 2 for a, b in zip(found, probabilities, strict=True)]
             )
     except Exception as error:  # ONNX Runtime's errors have no narrower base class.
         raise MeantError(f"the exported network does not run; try another encoder ({error})") from error

@@ -1,25 +1,22 @@
 """C²A-SLU's pre-training, equations 3 and 14, on pairs of typed text and transcript."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from itertools import islice
+import random
+from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
-from meant.config import Config
 from meant.network.encoders import summary_state
-from meant.training.batches import Batch, Batcher, Group
-from meant.training.encoders import Backbone
-from meant.training.optimiser import Optimiser
-from meant.training.progress import Meter
-from meant.training.rows import Row
+from meant.training.batches import Group, shuffled
+from meant.training.setup import Setup
+from meant.training.trainer import Environment, Objective, Trainer
 
 logger = logging.getLogger(__name__)
 
-# A new head's first gradients are noise, so for this share of the steps they do not reach the encoder.
+# A new head's first gradients are noise, so for this fraction of the steps they do not reach the encoder.
 _HEAD_ALONE = 0.25
 
 
@@ -31,55 +28,49 @@ def contrastive_loss(vectors: Tensor, temperature: float) -> Tensor:
     return cross_entropy(similarities, positions ^ 1)
 
 
-def mask_tokens(
-    ids: Tensor, maskable: Tensor, share: float, mask_id: int, size: int
-) -> tuple[Tensor, Tensor]:
+def mask_tokens(ids: Tensor, maskable: Tensor, rate: float, mask_id: int, size: int) -> tuple[Tensor, Tensor]:
     """BERT's rule: of the chosen tokens 80% are masked, 10% swapped at random and 10% kept."""
-    chosen = maskable & (torch.rand(ids.shape, device=ids.device) < share)
+    chosen = maskable & (torch.rand(ids.shape, device=ids.device) < rate)
     kind = torch.rand(ids.shape, device=ids.device)
     changed = torch.where(kind < 0.8, mask_id, torch.randint_like(ids, size))
     return torch.where(chosen & (kind < 0.9), changed, ids), chosen
 
 
-class PreTrainer:
-    def __init__(self, backbone: Backbone, batcher: Batcher, rows: Sequence[Row], config: Config) -> None:
-        self._backbone, self._batcher, self._rows, self._config = backbone, batcher, rows, config
+def pre_train(setup: Setup, env: Environment) -> None:
+    config, backbone = setup.plan.config, setup.backbone
+    if not config.pretrains:
+        return
+    if (pairs := sum(len(row.recordings) for row in setup.plan.rows)) < 2:
+        logger.warning("pre-training needs examples with `heard`, so it is left out")
+        return
+    per_epoch = -(-pairs // config.pretrain_batch_size)
+    epochs = -(-config.pretrain_steps // per_epoch) or config.pretrain_epochs
+    module = nn.ModuleList(filter(None, [backbone.encoder, backbone.mlm])).to(config.device)
+    pretrained = set((backbone.encoder if backbone.mlm_is_new else module).parameters())
+    trainer = Trainer("Pre-training", module, pretrained, config.replace(epochs=epochs), env)
+    trainer.train(PreTraining(setup, -(-config.pretrain_steps // epochs) or per_epoch), epochs)
 
-    def run(self, progress: bool) -> None:
-        backbone, config = self._backbone, self._config
-        pairs = sum(len(row.recordings) for row in self._rows)
-        if pairs < 2:
-            logger.warning("pre-training needs examples with `heard`, so it is left out")
-            return
-        steps = config.pretrain_steps or config.pretrain_epochs * -(-pairs // config.pretrain_batch_size)
-        encoder = list(backbone.encoder.train().parameters())
-        shared = set(map(id, encoder))
-        mlm = backbone.mlm.to(config.device).train() if backbone.mlm else None
-        head = [p for p in mlm.parameters() if id(p) not in shared] if mlm else []
-        slow, fast = (encoder, head) if backbone.mlm_is_new else (encoder + head, [])
-        optimiser = Optimiser(slow, fast, config, steps, self._batcher.team)
-        with Meter("Pre-training", steps, progress) as meter:
-            for step, groups in enumerate(islice(self._batches(), steps)):
-                head_alone = backbone.mlm_is_new and step < _HEAD_ALONE * steps
-                part, weight = self._batcher.team.share(groups)
-                optimiser.step(weight * self.loss(self._batcher.collate(part), head_alone))
-                meter.advance()
 
-    def _batches(self) -> Iterator[Sequence[Group]]:
-        while True:
-            yield from self._batcher.shuffled(
-                self._batcher.pairs(self._rows), self._config.pretrain_batch_size
-            )
+class PreTraining(Objective):
+    def __init__(self, setup: Setup, steps: int) -> None:
+        """`steps` are an epoch's."""
+        self._backbone, self._collate, self._steps = setup.backbone, setup.collate, steps
+        self._config, plan = setup.plan.config, setup.plan
+        self._rows = [row for row in plan.rows if row.typed.forms not in plan.held_out]
 
-    def loss(self, batch: Batch, head_alone: bool = False) -> Tensor:
+    def batches(self, rng: random.Random) -> list[Sequence[Group]]:
+        pairs = [pair for row in self._rows for pair in self._collate.pairs(row, rng)]
+        return shuffled(pairs, self._config.pretrain_batch_size, rng)[: self._steps]
+
+    def loss(self, groups: Sequence[Group], progress: float) -> Tensor:
         """Equation 14. One pass over the masked text serves both terms."""
-        backbone, config = self._backbone, self._config
+        backbone, config, batch = self._backbone, self._config, self._collate(groups)
         ids, mask = batch.inputs.ids, batch.inputs.token_mask
         assert mask is not None
         if backbone.mlm is None:
             states, mlm_loss = backbone.encoder(ids, mask), torch.zeros(())
         else:
-            states, mlm_loss = self._masked_pass(ids, mask, head_alone)
+            states, mlm_loss = self._masked_pass(ids, mask, backbone.mlm_is_new and progress < _HEAD_ALONE)
         contrast = contrastive_loss(
             summary_state(backbone.encoder, states, mask), config.contrastive_temperature
         )

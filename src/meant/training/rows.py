@@ -1,6 +1,5 @@
 """Examples as the network's rows: words, label numbers and a profile vector."""
 
-import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,16 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.alignment import carry_slots
-from meant.data.checks import FEW_EXAMPLES, case_twins
 from meant.data.examples import Example, SlotLabel
 from meant.data.hypotheses import Hypothesis, vote_weights
+from meant.data.marks import spoken_words
 from meant.data.profiles import ProfileSchema
 from meant.data.tags import WordSpan, covered_words
-from meant.data.words import Forms, split_words, word_forms
-from meant.errors import MeantError, raise_problems
-from meant.runtime.features import Featuriser
-
-logger = logging.getLogger(__name__)
+from meant.data.words import Forms, split_words
 
 
 @dataclass(frozen=True)
@@ -27,6 +22,16 @@ class Labels:
     intents: tuple[str | None, ...]
     """`None`, for out-of-scope text, comes last if the data has any."""
     slots: tuple[SlotLabel, ...]
+
+    @classmethod
+    def of(cls, examples: Sequence[Example]) -> "Labels":
+        intents = sorted({e.intent for e in examples}, key=lambda intent: (intent is None, intent))
+        slots = {span.label for example in examples for span in example.slots}
+        return cls(tuple(intents), tuple(sorted(slots, key=lambda label: [part or "" for part in label])))
+
+    @property
+    def in_scope(self) -> int:
+        return len(self.intents) - (None in self.intents)
 
     @cached_property
     def intent_numbers(self) -> dict[str | None, int]:
@@ -40,14 +45,14 @@ class Labels:
 @dataclass(frozen=True, slots=True)
 class Sentence:
     forms: Forms
-    runs: Sequence[WordSpan] | None
+    spans: Sequence[WordSpan] | None = None
     """`None` where the slots are not known, so that the sentence teaches the intent alone."""
 
 
 @dataclass(frozen=True, slots=True)
 class Recording:
     hypotheses: Sequence[Forms]
-    shares: NDArray[np.float64]
+    weights: NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +61,8 @@ class Row:
     recordings: Sequence[Recording]
     intent: int
     profile: NDArray[np.float32]
-    rivals: NDArray[np.float32] | None = None
-    """Two rows over the intents, where the profile helps to choose one; see `prior._rivals`."""
+    soft_targets: NDArray[np.float32] | None = None
+    """Two rows over the intents, where the profile helps to choose one; see `prior._soft_targets`."""
 
     @property
     def texts(self) -> list[Forms]:
@@ -65,73 +70,41 @@ class Row:
         return [self.typed.forms, *(recording.hypotheses[0] for recording in self.recordings)]
 
     def heard_as(self, forms: Forms) -> Sentence:
-        runs = self.typed.runs
-        return Sentence(forms, None if runs is None else carry_slots(runs, self.typed.forms, forms))
+        spans = self.typed.spans
+        return Sentence(forms, None if spans is None else carry_slots(spans, self.typed.forms, forms))
 
 
-def learn_labels(examples: Sequence[Example]) -> Labels:
-    counts = Counter(example.intent for example in examples)
-    intents = sorted(intent for intent in counts if intent is not None)
-    if not intents:
-        raise MeantError("there is nothing to learn: no example has both words and an intent")
-    raise_problems([f"{e.place}: {twin.message}" for twin in case_twins(examples) for e in twin.examples])
-    if thin := [f"{intent} ({counts[intent]})" for intent in intents if counts[intent] < FEW_EXAMPLES]:
-        logger.warning(
-            f"these intents have under {FEW_EXAMPLES} examples and may be missed: {', '.join(thin)}"
+def build_rows(examples: Sequence[Example], labels: Labels, schema: ProfileSchema) -> list[Row]:
+    """Rows for the checked examples that have words and a known intent."""
+    return [
+        Row(
+            typed,
+            [found for hypotheses in example.heard if (found := _recording(hypotheses))],
+            labels.intent_numbers[example.intent],
+            schema.encode(example.profile),
         )
-    slots = {span.label for example in examples for span in example.slots}
-    return Labels(
-        intents=(*intents, None) if None in counts else tuple(intents),
-        slots=tuple(sorted(slots, key=lambda label: [part or "" for part in label])),
-    )
-
-
-def build_rows(
-    examples: Sequence[Example], labels: Labels, schema: ProfileSchema, featuriser: Featuriser
-) -> list[Row]:
-    """Rows for the examples that have words and a known intent. The error names every bad example."""
-    rows, problems = [], []
-    for example in examples:
-        try:
-            typed = _typed_sentence(example, labels)
-            recordings = [found for hypotheses in example.heard if (found := _recording(hypotheses))]
-            for forms in {typed.forms, *(forms for found in recordings for forms in found.hypotheses)}:
-                featuriser(forms)
-            profile = schema.encode(example.profile)
-        except MeantError as error:
-            problems.append(f"{example.place}: {error}")
-            continue
-        if typed.forms and example.intent in labels.intent_numbers:
-            rows.append(Row(typed, recordings, labels.intent_numbers[example.intent], profile))
-    raise_problems(problems)
-    return rows
+        for example in examples
+        if example.intent in labels.intent_numbers and (typed := _sentence(example, labels)).forms
+    ]
 
 
 def _recording(hypotheses: Sequence[Hypothesis]) -> Recording | None:
-    spoken = [(guess, forms) for guess in hypotheses if (forms := word_forms(guess.text))]
+    spoken = [
+        (guess, forms) for guess in hypotheses if (forms := tuple(w.form for w in spoken_words(guess.text)))
+    ]
     if not spoken:
         return None
     return Recording([forms for _, forms in spoken], vote_weights([guess for guess, _ in spoken]))
 
 
-def _typed_sentence(example: Example, labels: Labels) -> Sentence:
+def _sentence(example: Example, labels: Labels) -> Sentence:
     words = split_words(example.text)
     forms = tuple(word.form for word in words)
-    runs: list[WordSpan] = []
-    for span in example.slots:
-        marked = example.text[span.start : span.end]
-        covered = covered_words(words, span.start, span.end)
-        if not covered:
-            raise MeantError(f"slot {span.name!r} is {marked!r}, which holds no word")
-        start, end = words[covered[0]].start, words[covered[-1]].end
-        if runs and runs[-1].stop > covered.start:
-            raise MeantError(f"two slots share the word {forms[covered.start]!r}; put a space between them")
-        if word_forms(example.text[start:end]) != word_forms(marked):
-            logger.warning(
-                f"{example.place}: slot {span.name!r} is {marked!r}, which cuts a word; "
-                f"it is learnt as {example.text[start:end]!r}"
-            )
-        if span.label not in labels.slot_numbers:
-            return Sentence(forms, None)
-        runs.append(WordSpan(labels.slot_numbers[span.label], covered.start, covered.stop))
-    return Sentence(forms, runs)
+    if any(span.label not in labels.slot_numbers for span in example.slots):
+        return Sentence(forms)
+    covered = [(labels.slot_numbers[s.label], covered_words(words, s.start, s.end)) for s in example.slots]
+    return Sentence(forms, [WordSpan(slot, found.start, found.stop) for slot, found in covered])
+
+
+def count_words(rows: Sequence[Row]) -> Counter[str]:
+    return Counter(form for row in rows for forms in row.texts for form in forms)

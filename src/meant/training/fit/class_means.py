@@ -13,24 +13,11 @@ from torch import Tensor, nn
 from torch.nn.functional import one_hot
 
 from meant.network.model import Network
-from meant.training.batches import Batcher, Group
+from meant.training.batches import Collator, predict
 from meant.training.rows import Row
 
-_MOST_ROWS = 4000
-_SHRINKAGE = 1.5
 # With this many examples an intent, the trained layer and the means count alike.
 _EVEN_AT = 100
-_START_SPREAD = 1.0
-
-
-@torch.no_grad()
-def sentence_vectors(network: Network, batcher: Batcher, groups: Sequence[Group]) -> Tensor:
-    """The vector of each group, which holds one sentence."""
-    network.eval()
-    vectors = network.intent.weight.new_empty(len(groups), network.intent.in_features)
-    for positions, batch in batcher.in_order(groups):
-        vectors[list(positions)] = network.encode(batch.inputs)[0]
-    return vectors
 
 
 @dataclass(frozen=True)
@@ -44,16 +31,15 @@ class ClassMeans:
 
     @classmethod
     def measure(
-        cls, network: Network, batcher: Batcher, rows: Sequence[Row], most: int = _MOST_ROWS
+        cls, network: Network, collate: Collator, rows: Sequence[Row], limit: int = 4000
     ) -> "ClassMeans":
         count, taken = network.intent.out_features, Counter[int]()
         sample = []
         for row in random.Random(0).sample(rows, len(rows)):
             taken[row.intent] += 1
-            if taken[row.intent] <= max(10, most // count):
+            if taken[row.intent] <= max(10, limit // count):
                 sample.append(row)
-        groups = [batcher.group(row, [row.typed]) for row in sample]
-        vectors = sentence_vectors(network, batcher, groups).cpu().double()
+        vectors = predict(network, collate, [collate.group(row) for row in sample]).vectors.double()
         members = one_hot(torch.tensor([row.intent for row in sample]), count).double()
         centres = members.T @ vectors / members.sum(0)[:, None]
         gaps = vectors - members @ centres
@@ -66,7 +52,7 @@ class ClassMeans:
 
     def start(self, layer: nn.Linear) -> None:
         """So the first gradients do not tear up what the encoder already knows."""
-        self._blend(layer, _START_SPREAD, 1.0)
+        self._blend(layer, 1.0, 1.0)
 
     def finish(self, layer: nn.Linear) -> None:
         """Move a trained layer towards linear discriminant analysis, the further the fewer the examples."""
@@ -74,14 +60,14 @@ class ClassMeans:
         self._blend(layer, spread, _EVEN_AT / (_EVEN_AT + self.row_count / len(self.centres)))
 
     @torch.no_grad()
-    def _blend(self, layer: nn.Linear, spread: float, share: float) -> None:
-        whitening, middle = self.whitening(_SHRINKAGE), self.centres.mean(0)
+    def _blend(self, layer: nn.Linear, spread: float, amount: float) -> None:
+        whitening, middle = self.whitening(1.5), self.centres.mean(0)
         centres = (self.centres - middle) @ whitening
         weight = centres @ whitening.T
         bias = -weight @ middle - (centres**2).sum(1) / 2
         scale = spread / max(_spread(self.vectors @ weight.T), 1e-6)
-        layer.weight.lerp_((scale * weight).to(layer.weight), share)
-        layer.bias.lerp_((scale * bias).to(layer.bias), share)
+        layer.weight.lerp_((scale * weight).to(layer.weight), amount)
+        layer.bias.lerp_((scale * bias).to(layer.bias), amount)
 
 
 def _spread(scores: Tensor) -> float:

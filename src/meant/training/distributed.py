@@ -1,6 +1,6 @@
 """Training in several processes, as `accelerate launch` starts them.
 
-Each draws the same batches and takes its share of each, so the steps are those that one process would take.
+Each draws the same batches and takes its part of each, so the steps are those that one process would take.
 """
 
 import os
@@ -13,22 +13,23 @@ from torch import Tensor, nn
 T = TypeVar("T")
 
 
-class Team:
-    def __init__(self, device: str) -> None:
+class ProcessGroup:
+    def __init__(self, device: str = "cpu") -> None:
         self._state: Any = None
         self.size, self._rank = 1, 0
         if int(os.environ.get("WORLD_SIZE", 1)) > 1:
             from accelerate import PartialState
 
-            self._state = PartialState(cpu=device == "cpu")  # This also gives the process its own GPU.
+            # This also gives the process its own GPU.
+            self._state = PartialState(cpu=device == "cpu" or not torch.cuda.is_available())
             self.size, self._rank = self._state.num_processes, self._state.process_index
 
     @property
-    def leads(self) -> bool:
+    def is_main(self) -> bool:
         """Whether this is the process that shows progress and writes files."""
         return self._rank == 0
 
-    def share(self, batch: Sequence[T]) -> tuple[Sequence[T], float]:
+    def shard(self, batch: Sequence[T]) -> tuple[Sequence[T], float]:
         """This process's part of a batch, and the weight of its loss."""
         part = batch[self._rank :: self.size]
         return part or batch[:1], len(part) / len(batch)
@@ -49,10 +50,10 @@ class Team:
                 gradient.copy_(part.view_as(gradient))
 
     @torch.no_grad()
-    def agree(self, tensors: Iterable[Tensor]) -> None:
-        """Take the leader's values. GPUs round differently, so what each fitted by itself may differ."""
+    def broadcast(self, tensors: Iterable[Tensor]) -> None:
+        """Take the main process's values. GPUs round differently, so what each has fitted may differ."""
         for tensor in tensors if self._state else ():
-            tensor.copy_(self.total(tensor * self.leads))
+            tensor.copy_(self.total(tensor * self.is_main))
 
     def wait(self) -> None:
         if self._state:

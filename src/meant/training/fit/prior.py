@@ -14,32 +14,32 @@ from itertools import pairwise
 
 import numpy as np
 import torch
+from sklearn.kernel_ridge import KernelRidge
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize, one_hot
 
 from meant.data.words import Forms
 from meant.network.profile_prior import ProfilePrior
-from meant.training.rows import Row
+from meant.training.rows import Row, Sentence
 
-_MOST_ROWS = 6000
+_MAX_ROWS = 6000
 _FOLDS = 5
 _HASHES = 4096
 _PENALTIES = (12.0, 4.0, 1.5)
-_ITERATIONS = 80
 _RARE = 5
 # The profile counts as deciding between two intents where it tells half a bit about which was meant.
 _DECISIVE = math.log(2) / 2
 
 
 def fit_prior(
-    prior: ProfilePrior, rows: Sequence[Row], embed: Callable[[Sequence[Forms]], Tensor], seed: int
+    prior: ProfilePrior, rows: Sequence[Row], embed: Callable[[Sequence[Row]], Tensor], seed: int
 ) -> list[Row]:
-    """Set the prior's weights, and return the rows with `rivals` where the profile explains their intent.
+    """Set the prior's weights, and return the rows with `soft_targets` where the profile explains them.
 
     `embed` gives the untuned encoder's sentence vectors.
     """
     rng = random.Random(seed)
-    positions = rng.sample(range(len(rows)), min(len(rows), _MOST_ROWS))
+    positions = rng.sample(range(len(rows)), min(len(rows), _MAX_ROWS))
     sample = [rows[i] for i in positions]
     profiles = torch.from_numpy(np.stack([row.profile for row in sample]))
     intents = torch.tensor([row.intent for row in sample])
@@ -50,7 +50,8 @@ def fit_prior(
     prior.centre_on(profiles.to(device))
     features = prior.features(profiles.to(device)).cpu()
     texts = [row.recordings[0].hypotheses[0] if row.recordings else row.typed.forms for row in sample]
-    experts = _text_experts(texts, embed(texts), one_hot(intents, prior.weight.shape[1]).float(), folds)
+    vectors = embed([replace(row, typed=Sentence(forms)) for row, forms in zip(sample, texts, strict=True)])
+    experts = _text_experts(texts, vectors, one_hot(intents, prior.weight.shape[1]).float(), folds)
 
     def held_out(features: Tensor, penalty: float) -> Tensor:
         scores, fields = torch.empty_like(experts[..., 0]), prior.membership()[:, : features.shape[1]]
@@ -70,9 +71,9 @@ def fit_prior(
         return list(rows)  # For all that the data shows, the profile is noise.
     prior.weight = _fit(experts, features, prior.membership(), intents, penalty)[2].to(device)
 
-    rivals = _rivals(without, trials[penalty], features @ prior.weight.cpu(), intents)
-    softened = dict(zip(positions, rivals.numpy(), strict=True))
-    return [replace(row, rivals=softened.get(i)) for i, row in enumerate(rows)]
+    soft = _soft_targets(without, trials[penalty], features @ prior.weight.cpu(), intents)
+    softened = dict(zip(positions, soft.numpy(), strict=True))
+    return [replace(row, soft_targets=softened.get(i)) for i, row in enumerate(rows)]
 
 
 def _folds(rows: Sequence[Row], rng: random.Random) -> list[Tensor]:
@@ -102,12 +103,12 @@ def _text_experts(
     unit = torch.cat([normalize(torch.from_numpy(grams)), normalize(vectors - vectors.mean(0))], 1)
     kernel, scores = unit @ unit.T, torch.empty_like(targets)
     for held in folds:
-        factor = torch.linalg.cholesky(kernel[~held][:, ~held] + torch.eye(int((~held).sum())))
-        scores[held] = 10 * kernel[held][:, ~held] @ torch.cholesky_solve(targets[~held], factor)
-    chances = (1.5 * scores).softmax(1)
+        ridge = KernelRidge(kernel="precomputed").fit(kernel[~held][:, ~held].numpy(), targets[~held].numpy())
+        scores[held] = 10 * torch.from_numpy(ridge.predict(kernel[held][:, ~held].numpy())).float()
+    probabilities = (1.5 * scores).softmax(1)
     spread = torch.empty_like(scores)
     for held in folds:
-        spread[held] = chances[held] @ normalize(chances[~held].T @ targets[~held], p=1)
+        spread[held] = probabilities[held] @ normalize(probabilities[~held].T @ targets[~held], p=1)
     return torch.stack([scores, (spread + 1e-4).log()], -1)
 
 
@@ -117,13 +118,13 @@ def _fit(
     """Logistic regression: the experts' mix, a bias and the profile's weights.
 
     A field bears on few intents, and on those strongly. So the penalty is on each field's weights for an
-    intent as a group, and grows only with their logarithm.
+    intent as a group, and grows only with their logarithm. scikit-learn has no such penalty.
     """
     mix = torch.full(experts.shape[-1:], 0.5, requires_grad=True)
     bias = torch.zeros(experts.shape[1], requires_grad=True)
     weight = torch.zeros(features.shape[1], experts.shape[1], requires_grad=True)
     optimiser = torch.optim.LBFGS(
-        [mix, bias, weight], max_iter=_ITERATIONS, history_size=10, line_search_fn="strong_wolfe"
+        [mix, bias, weight], max_iter=80, history_size=10, line_search_fn="strong_wolfe"
     )
 
     def objective() -> Tensor:
@@ -139,20 +140,20 @@ def _fit(
     return mix.detach(), bias.detach(), weight.detach()
 
 
-def _rivals(without: Tensor, with_profile: Tensor, prior: Tensor, intents: Tensor) -> Tensor:
-    """For each row and other intent: its share of the target, and how far the words leave it open.
+def _soft_targets(without: Tensor, with_profile: Tensor, prior: Tensor, intents: Tensor) -> Tensor:
+    """For each row and other intent: its part of the target, and how far the words leave it open.
 
     A hard label on an open sentence would have the network memorise which way it happened to go.
     """
     own = intents[:, None]
     labels = one_hot(intents, prior.shape[1])
     open_to = (2 * _decided(without, with_profile, intents)[intents]).clamp_max(1)
-    chances = normalize((open_to + labels) * labels.sum(0) * prior.softmax(1), p=1)
+    probabilities = normalize((open_to + labels) * labels.sum(0) * prior.softmax(1), p=1)
     # Bayes' rule: a label that goes against the profile is a sign that the words named it.
     unsure = (2 * (without - without.gather(1, own)).sigmoid()).clamp_max(1)
     if_open = unsure * (prior.gather(1, own) - prior).sigmoid()
     is_open = (1 - labels) * if_open / (if_open + 1 - unsure).clamp_min(1e-9)
-    return is_open[:, None] * torch.stack([chances, open_to], 1)
+    return is_open[:, None] * torch.stack([probabilities, open_to], 1)
 
 
 def _decided(without: Tensor, with_profile: Tensor, intents: Tensor) -> Tensor:

@@ -1,0 +1,64 @@
+"""What an augmentation is, and what it may draw on."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from meant.data.words import Forms, word_forms
+from meant.sound.mishearing import Mishearer
+from meant.training.plan import Plan
+from meant.training.rows import Row, count_words
+
+Augmentation = Callable[[Row, random.Random], Sequence[Row]]
+
+_MAX_LISTED = 5000
+
+
+@dataclass(frozen=True)
+class Corpus:
+    plan: Plan
+    rows: Sequence[Row]
+    """Those that the stage trains on. Draw on no others, or held-out sentences would leak in."""
+    mishearer: Mishearer
+
+    @classmethod
+    def of(cls, plan: Plan, rows: Sequence[Row], vocabulary: dict[str, int]) -> "Corpus":
+        return cls(plan, [], Mishearer(plan.lexicon, count_words(rows), vocabulary)).including(rows)
+
+    def including(self, rows: Sequence[Row]) -> "Corpus":
+        if self.plan.config.mishear:
+            self.mishearer.learn((row.typed.forms, heard) for row in rows for heard in row.texts[1:])
+        return Corpus(self.plan, [*self.rows, *rows], self.mishearer)
+
+    def draw_value(self, intent: int, tag: int, rng: random.Random) -> Forms:
+        """Half the time it is a list entry that no example has, where there are any."""
+        listed = self._listed[tag]
+        return rng.choice(listed if listed and rng.random() < 0.5 else self._values[intent, tag])
+
+    @cached_property
+    def _values(self) -> dict[tuple[int, int], list[Forms]]:
+        own: dict[tuple[int, int], list[Forms]] = {}
+        pooled: dict[int, list[Forms]] = {}
+        for row in self.rows:
+            for tag, start, stop in row.typed.spans or ():
+                own.setdefault((row.intent, tag), []).append(row.typed.forms[start:stop])
+                pooled.setdefault(tag, []).append(row.typed.forms[start:stop])
+        # Names and dates fit any intent. A few values that keep coming, such as on and off, may decide it.
+        varied = {tag for tag, seen in pooled.items() if len(set(seen)) >= max(5, len(seen) / 2)}
+        return {(i, tag): pooled[tag] if tag in varied else found for (i, tag), found in own.items()}
+
+    @cached_property
+    def _listed(self) -> list[list[Forms]]:
+        seen = {
+            (s.slot, row.typed.forms[s.start : s.stop]) for row in self.rows for s in row.typed.spans or ()
+        }
+        listed = []
+        for number, tag in enumerate(self.plan.tags):
+            names = sorted({self.plan.labels.slots[slot].name for slot in tag.members})
+            entries = [entry for name in names for entry in self.plan.values.lists.get(name, ())]
+            sample = (
+                word_forms(name) for e in entries[:: 1 + len(entries) // _MAX_LISTED] for name in e.names
+            )
+            listed.append([forms for forms in sample if forms and (number, forms) not in seen])
+        return listed

@@ -1,0 +1,57 @@
+"""What is fitted around the network without gradient descent on it: class means, n-grams and confidence."""
+
+import copy
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from meant.network.model import Network
+from meant.runtime.confidence import Confidence
+from meant.runtime.ngrams import NGrams
+from meant.training.augment.corpus import Corpus
+from meant.training.batches import Collator
+from meant.training.fit.calibration import PLAIN_SOFTMAX, fit_weights, place
+from meant.training.fit.class_means import ClassMeans
+from meant.training.fit.ngrams import fit_ngrams, no_ngrams
+from meant.training.rows import Row
+
+
+class Fitted(NamedTuple):
+    confidence: Confidence
+    ngrams: NGrams
+
+
+def _by_words(network: Network) -> bool:
+    """Class means and n-grams see the words alone. They would memorise what is the profile's to decide."""
+    return not (network.profile_attention or (network.prior and network.prior.weight.any()))
+
+
+def _uses_means(network: Network, corpus: Corpus) -> bool:
+    return (
+        corpus.plan.config.class_means and _by_words(network) and not (network.cross or network.contrastive)
+    )
+
+
+def start_intents(network: Network, collate: Collator, corpus: Corpus) -> None:
+    if _uses_means(network, corpus):
+        ClassMeans.measure(network, collate, corpus.rows, limit=0).start(network.intent)
+
+
+def fit(network: Network, collate: Collator, corpus: Corpus, weights: Sequence[float]) -> Fitted:
+    """`weights` are the confidence's. This also moves the intent layer towards the class means."""
+    config, count = corpus.plan.config, network.intent.out_features
+    means = ClassMeans.measure(network, collate, corpus.rows)
+    if _uses_means(network, corpus):
+        means.finish(network.intent)
+    with_ngrams = config.ngrams and _by_words(network)
+    ngrams = fit_ngrams(corpus.rows, count, small=config.student) if with_ngrams else no_ngrams(count)
+    return Fitted(place(means, corpus.plan.labels.in_scope, weights), ngrams)
+
+
+def calibrate(network: Network, collate: Collator, corpus: Corpus, unseen: Sequence[Row]) -> Sequence[float]:
+    """The confidence's weights, from the model as it would now be saved. The network is left as it was."""
+    if not corpus.plan.config.calibrate:
+        return PLAIN_SOFTMAX
+    layer = copy.deepcopy(network.intent.state_dict())
+    weights = fit_weights(network, collate, corpus, *fit(network, collate, corpus, PLAIN_SOFTMAX), unseen)
+    network.intent.load_state_dict(layer)
+    return weights
