@@ -63,10 +63,10 @@ def test_another_encoding_is_named(tmp_path):
 
 def test_overlaps_and_unknown_keys_warn(tmp_path, caplog):
     slots = [{"name": "a", "start": 0, "end": 3}, {"name": "b", "start": 2, "end": 5}]
-    (found,) = read(tmp_path, json.dumps({"text": "hello", "intent": "x", "slots": slots, "id": 1}))
+    (found,) = read(tmp_path, json.dumps({"text": "hello", "intent": "x", "slots": slots, "note": 1}))
     assert [span.name for span in found.slots] == ["a"]
     assert "data.jsonl:1: slot 'b' overlaps 'a'" in caplog.text
-    assert "the key 'id' is passed over" in caplog.text
+    assert "the key 'note' is passed over" in caplog.text
 
 
 def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):

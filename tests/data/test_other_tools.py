@@ -48,7 +48,7 @@ slots:
   - {name: to, entity: city}
 utterances:
   - fly to [to](Lima) for [seats:snips/number](two)
-  - "[to] for [price:snips/amountOfMoney](ten euros), [seats] of us"
+  - "[to] for [band:snips/musicArtist](Queen), [seats] of us"
 ---
 type: entity
 name: city
@@ -115,11 +115,11 @@ def test_snips_yaml(tmp_path, caplog):
     data = meant.read_examples(write(tmp_path, {"a.yaml": SNIPS}))
     assert list(data) == [
         example("fly to [Lima](to) for [two](seats)", "fly"),
-        example("[New York](to) for [ten euros](price), [two](seats) of us", "fly"),
+        example("[New York](to) for [Queen](band), [two](seats) of us", "fly"),
     ]
     assert (names(data), data.open_lists) == ({"to": [("New York", "big apple"), ("Lima",)]}, set())
     assert data.slot_types == {"seats": "number"}
-    assert "'price' is snips/amountOfMoney, which is not carried over" in caplog.text
+    assert "'band' is snips/musicArtist, which is not carried over" in caplog.text
 
 
 def test_snips_json(tmp_path):

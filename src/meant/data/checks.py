@@ -1,8 +1,10 @@
 """What is wrong, or doubtful, in a set of examples."""
 
 import json
+import re
+import unicodedata
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
@@ -16,11 +18,13 @@ from meant.sound.lexicon import Lexicon
 
 FEW_EXAMPLES = 5
 
+_CONTEXT_FROM = 3
+_MAX_NAMED = 6
 _LONGEST_VALUE = 8
 _LONGEST_WORD = 20
 # As `sound_distance` gives it, over the word that differs and its neighbours.
 _ALIKE = 0.26
-_MOST_RIVALS = 4
+_MAX_RIVALS = 4
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,13 @@ class _Row(NamedTuple):
 
 def check(examples: Sequence[Example]) -> list[Finding]:
     """Errors first. Texts are the same if their words are, whatever their case and punctuation."""
-    split = ((example, split_words(example.text)) for example in examples)
-    rows = [_Row(example, words, tuple(word.form for word in words)) for example, words in split if words]
-    findings = [*_repeats(rows), *case_twins(examples), *_thin(examples), *_bare(rows), *_sound_alike(rows)]
+    split = {text: split_words(text) for text in {example.text for example in examples}}
+    forms = {text: tuple(word.form for word in words) for text, words in split.items()}
+    rows = [
+        _Row(example, split[example.text], forms[example.text]) for example in examples if forms[example.text]
+    ]
+    findings = [*_repeats(rows), *_bare(rows), *_sound_alike(rows)]
+    findings += [*case_twins(examples), *_near_twins(examples), *_thin(examples)]
     return sorted(findings, key=lambda finding: (not finding.is_error, finding.kind))
 
 
@@ -60,30 +68,91 @@ def _grouped(rows: Iterable[_Row], key: Callable[[_Row], Hashable]) -> Iterator[
     return (group for group in groups.values() if len(group) > 1)
 
 
+def _meaning(example: Example) -> tuple[tuple[str | None, ...], bool]:
+    return example.commands or (example.intent,), example.negated
+
+
+def _named(meanings: Iterable[tuple[tuple[str | None, ...], bool]]) -> str:
+    names = ["negated " * negated + "+".join(map(repr, intents)) for intents, negated in meanings]
+    more = [f"{len(names) - _MAX_NAMED:,} more"] * (len(names) > _MAX_NAMED)
+    return " and ".join(names[:_MAX_NAMED] + more)
+
+
 def _repeats(rows: Sequence[_Row]) -> Iterator[Finding]:
-    """A profile may rightly give one text two intents, so rows with other profiles are other rows."""
-    for group in _grouped(rows, lambda row: (row.forms, json.dumps(row.example.profile, sort_keys=True))):
+    """A profile or `expect` may rightly give one text two intents, so those tell rows apart too."""
+
+    def request(row: _Row) -> Hashable:
+        profile = row.example.profile
+        return row.forms, json.dumps(profile, sort_keys=True) if profile else "", row.example.expect
+
+    clashes: dict[frozenset[Any], list[list[Example]]] = {}
+    for group in _grouped(rows, request):
         examples = [row.example for row in group]
-        text, intents = excerpt(examples[0].text), dict.fromkeys(e.intent for e in examples)
-        if len(intents) > 1:
-            yield Finding("conflict", f"{text} stands under {' and '.join(map(repr, intents))}", examples)
+        text = excerpt(examples[0].text)
+        if len(meanings := frozenset(map(_meaning, examples))) > 1:
+            clashes.setdefault(meanings, []).append(examples)
         if (files := len({e.file for e in examples})) > 1:
             yield Finding("shared", f"{text} stands in {files} files, which spoils a test", examples)
-        for copies in _grouped(group, lambda row: (row.example.file, row.example.intent)):
+        for copies in _grouped(group, lambda row: (row.example.file, _meaning(row.example))):
             yield Finding("duplicate", f"{text} stands {len(copies)} times", [row.example for row in copies])
+    yield from _conflicts(rows, clashes)
+
+
+def _conflicts(
+    rows: Sequence[_Row], clashes: Mapping[frozenset[Any], list[list[Example]]]
+) -> Iterator[Finding]:
+    """Intents that share most of their phrases, as `order_yes` and `refund_yes` do, are meant to."""
+    shared: Counter[Any] = Counter()
+    for meanings, groups in clashes.items():
+        shared.update(dict.fromkeys(meanings, len(groups)))
+    phrases = Counter(meaning for meaning, _ in {(_meaning(row.example), row.forms) for row in rows})
+    for meanings, groups in clashes.items():
+        names = _named(dict.fromkeys(map(_meaning, groups[0])))
+        plain = all(intents[0] and not intents[1:] and not negated for intents, negated in meanings)
+        if plain and all(shared[one] >= max(_CONTEXT_FROM, phrases[one] / 2) for one in meanings):
+            yield Finding(
+                "context",
+                f"{names} share {excerpt(groups[0][0].text)} and other phrases, {len(groups):,} in all; "
+                "only a request's `intents` or `expect` can choose between them",
+                [example for group in groups for example in group],
+            )
+            continue
+        hint = "; keep one, unless each request's `intents` or `expect` chooses between them" * plain
+        for group in groups:
+            yield Finding("conflict", f"{excerpt(group[0].text)} stands under {names}{hint}", group)
+
+
+def _twins(
+    examples: Sequence[Example], key: Callable[[str], str]
+) -> Iterator[tuple[str, str, str, list[Example]]]:
+    """Each label that has the key of a commoner one: its kind, its name, that other name, and its rows."""
+    users: dict[tuple[str, str], list[Example]] = {}
+    for example in examples:
+        intents = [("intent", name or "") for name in _meaning(example)[0]]
+        for label in dict.fromkeys(
+            [*intents, *(("slot", s.name) for s in (*example.slots, *example.excluded))]
+        ):
+            users.setdefault(label, []).append(example)
+    usual: dict[tuple[str, str], str] = {}
+    for (kind, name), found in sorted(users.items(), key=lambda item: -len(item[1])):
+        if (twin := usual.setdefault((kind, key(name)), name)) != name:
+            yield kind, name, twin, found
 
 
 def case_twins(examples: Sequence[Example]) -> Iterator[Finding]:
     """`Greet` beside `greet` is more likely a slip than two labels, and only the user can say."""
-    users: dict[tuple[str, str], list[Example]] = {}
-    for example in examples:
-        for label in [("intent", example.intent or ""), *(("slot", span.name) for span in example.slots)]:
-            users.setdefault(label, []).append(example)
-    usual: dict[tuple[str, str], str] = {}
-    for (kind, name), found in sorted(users.items(), key=lambda item: -len(item[1])):
-        if (twin := usual.setdefault((kind, name.casefold()), name)) != name:
+    for kind, name, twin, found in _twins(examples, str.casefold):
+        yield Finding("spelling", f"the {kind} {name!r} is {twin!r} in other rows; spell it one way", found)
+
+
+def _near_twins(examples: Sequence[Example]) -> Iterator[Finding]:
+    def letters(name: str) -> str:
+        return "".join(re.split(r"[\s_.-]", unicodedata.normalize("NFKC", name).casefold())) or name
+
+    for kind, name, twin, found in _twins(examples, letters):
+        if name.casefold() != twin.casefold():
             yield Finding(
-                "spelling", f"the {kind} {name!r} is {twin!r} in other rows; spell it one way", found
+                "near-label", f"the {kind} {name!r} is another label than {twin!r} in other rows", found
             )
 
 
@@ -107,7 +176,8 @@ def _bare(rows: Sequence[_Row]) -> Iterator[Finding]:
             marked.setdefault(value, (span.name, example))
     bare: dict[Forms, dict[int, Example]] = {}
     for number, (example, words, forms) in enumerate(rows):
-        free = [not any(w.start < s.end and s.start < w.end for s in example.slots) for w in words]
+        spans = (*example.slots, *example.excluded)
+        free = [not any(w.start < s.end and s.start < w.end for s in spans) for w in words]
         for start in range(len(forms)):
             for stop in range(start + 1, min(len(forms), start + _LONGEST_VALUE) + 1):
                 if not free[stop - 1]:
@@ -129,7 +199,11 @@ def _sound_alike(rows: Sequence[_Row]) -> Iterator[Finding]:
     sound = cache(lambda form: lexicon.word(form)[0])
     seen: dict[int, dict[str | None, _Row]] = {}
     reported = set()
+    compared: Counter[Forms] = Counter()
     for row in {(row.forms, row.example.intent): row for row in reversed(rows)}.values():
+        compared[row.forms] += 1
+        if compared[row.forms] > _MAX_RIVALS:
+            continue
         sounds = [sound(form) for form in row.forms]
         for position, key in _sound_keys(sounds):
             rivals = seen.setdefault(key, {})
@@ -143,7 +217,7 @@ def _sound_alike(rows: Sequence[_Row]) -> Iterator[Finding]:
                     reported.add(pair)
                     texts = " and ".join(excerpt(one.example.text) for one in (row, other))
                     yield Finding("sound-alike", f"{texts} sound alike", [row.example, other.example])
-            if len(rivals) < _MOST_RIVALS:
+            if len(rivals) < _MAX_RIVALS:
                 rivals.setdefault(row.example.intent, row)
 
 

@@ -3,9 +3,20 @@
 import json
 from typing import Any
 
+import regex
+
 from meant.errors import MeantError, excerpt
 
 MAX_LINE_BYTES = 1_000_000
+
+# JSON itself escapes only the first 32 control characters.
+_UNSAFE = regex.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\p{Bidi_Control}\p{Cs}]")
+
+
+def dump_json(value: Any, indent: int | None = None) -> str:
+    """Every script stays readable, but nothing in it can steer a terminal or break a line."""
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -38,7 +49,7 @@ def parse_object(text: str) -> dict[str, Any]:
 
 def parse_row(line: str) -> dict[str, Any]:
     """One line of a JSONL file."""
-    if len(line.encode()) > MAX_LINE_BYTES:
+    if len(line.encode(errors="surrogatepass")) > MAX_LINE_BYTES:
         raise MeantError(f"the line is past the limit of {MAX_LINE_BYTES:,} bytes")
     row: dict[str, Any] = fold_keys(parse_object(line))
     return row

@@ -2,38 +2,49 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from meant.data.examples import Dataset, Example
-from meant.data.formats import columns, dialogflow, jsonl, proslu, rasa, sheets, sidecar, slurp, snips
-from meant.data.formats.source import Line, numbered_lines, read_text
-from meant.data.json_text import parse_object, parse_row
-from meant.errors import MeantError
+from meant.data.formats import (
+    alexa,
+    azure,
+    detect,
+    dialogflow,
+    folders,
+    foreign,
+    jsonl,
+    proslu,
+    rasa,
+    rasa_files,
+    sheets,
+    sidecar,
+    slurp,
+    snips,
+)
+from meant.data.formats.detect import Format, Found
+from meant.data.formats.labels import tidy_labels
+from meant.data.formats.source import numbered_lines
+from meant.data.formats.trees import Node, json_tree
+from meant.errors import MeantError, excerpt
 
 logger = logging.getLogger(__name__)
 
-_YAML = (".yml", ".yaml")
-# The file that marks a folder as one source, and that source's reader.
-_FOLDERS: dict[str, Callable[[Path], list[Example] | Dataset]] = {
-    columns.BIO[0]: columns.read_bio,
-    columns.PHONEME_BERT[0]: columns.read_phoneme_bert,
-    dialogflow.AGENT: dialogflow.read_folder,
-}
+_IF_NAMED = "and is read only if you name it"
 
 
 def read_examples(*paths: str | os.PathLike[str]) -> Dataset:
     """Read files or folders into one `Dataset`. The error names every bad row in any of them."""
     reading = _Reading()
     for path in map(Path, paths):
-        reading.add(path, named=True)
+        reading.add(path)
     if reading.problems:
         raise MeantError("\n".join(reading.problems))
     whole = Dataset.join([*reading.parts, reading.snips.dataset()])
     if paths and not whole:
         raise MeantError(f"{', '.join(map(str, paths))}: holds no examples")
-    return Dataset.join([whole, reading.rasa.lists()])
+    return tidy_labels(reading.rasa.complete(whole))
 
 
 class _Reading:
@@ -42,110 +53,133 @@ class _Reading:
         self.problems: list[str] = []
         self.rasa, self.snips = rasa.Project(), snips.YamlFiles()
 
-    def add(self, path: Path, named: bool = False) -> None:
-        """What the user `named` must be data. In a folder, other files may stand beside the data."""
+    def add(self, path: Path) -> None:
+        """What the user names must be data."""
+        before = len(self.parts), len(self.problems)
         try:
-            if path.is_dir() and not _reader_of(path):
-                before = len(self.parts), len(self.problems)
-                for source in sorted(_sources(path)):
-                    self.add(source)
-                if before == (len(self.parts), len(self.problems)):
-                    raise MeantError(f"{path}: holds no examples")
-            elif path.suffix.lower() in _YAML:
-                self._add_yaml(path)
-            elif found := (_reader_of(path) or _read_file)(path):
-                self.parts.append(Dataset(found))
-            else:
+            if not path.is_dir():
+                self._add_file(path)
+                return
+            self._add_folder(path)
+            if before == (len(self.parts), len(self.problems)):
                 raise MeantError(f"{path}: holds no examples")
         except OSError as error:
             self.problems.append(f"{path}: {error.strerror}")
         except MeantError as error:
-            if isinstance(error, sheets.NoHeader) and not named:
-                logger.warning(f"{error}, so it is passed over")
+            self.problems.append(str(error))
+
+    def _add_file(self, path: Path) -> None:
+        partition = None
+        if not path.exists() and (mark := path.name.rfind("#")) > 0:
+            path, partition = path.with_name(path.name[:mark]), path.name[mark + 1 :].lower()
+        found = detect.detect(path)
+        if partition is not None and found.format not in (Format.MASSIVE, Format.CLU):
+            raise MeantError(
+                f"{path}: only MASSIVE's and CLU's files have partitions, so #{partition} names nothing"
+            )
+        self._read(path, found if found.format else detect.fall_back(path, found.text), partition)
+
+    def _add_found(self, path: Path) -> None:
+        """In a folder, other files may stand beside the data. Any that holds examples is read or named."""
+        try:
+            if path.is_dir() and path.is_symlink():
+                logger.warning(f"{path}: is a link to a folder, {_IF_NAMED}")
+            elif path.is_dir():
+                self._add_folder(path)
+            elif detect.may_be_data(path):
+                found = detect.in_folder(path)
+                if found.format and found.guessed:
+                    logger.warning(f"{path}: seems to hold examples, {_IF_NAMED}")
+                elif found.format or path.suffix.lower() in detect.YAML:
+                    self._read(path, found)
+        except (sheets.NoHeader, foreign.NotRead) as error:
+            logger.warning(f"{error}, so it is passed over" if isinstance(error, sheets.NoHeader) else error)
+        except OSError as error:
+            self.problems.append(f"{path}: {error.strerror}")
+        except MeantError as error:
+            self.problems.append(str(error))
+
+    def _add_folder(self, folder: Path) -> None:
+        if reader := folders.reader_of(folder):
+            self._keep(folder, reader(folder))
+            for path in folders.contents(folder) if reader is not dialogflow.read_folder else ():
+                _name_unread(path)
+            return
+        if in_project := folders.is_rasa_project(folder):
+            logger.warning(
+                f"{folder}: of a Rasa project only `data` and the config are read, and not the domain"
+            )
+        for path in folders.contents(folder):
+            if in_project and path.name not in ("data", "config.yml", "config.yaml"):
+                _name_unread(path)
             else:
-                self.problems.append(str(error))
+                self._add_found(path)
 
-    def _add_yaml(self, path: Path) -> None:
-        text = read_text(path)
-        if rasa.is_rasa(text):
-            self.parts.append(Dataset(self.rasa.read(path, text)))
-        elif snips.is_yaml(text):
-            self.snips.read(path, text)
-            self.parts.append(Dataset())
-        else:
-            logger.warning(f"{path}: has neither Rasa's `nlu:` nor Snips's `type: intent`; it is passed over")
+    def _keep(self, path: Path, examples: Sequence[Example]) -> None:
+        if not examples:
+            raise MeantError(f"{path}: holds no examples")
+        self.parts.append(Dataset(examples))
 
-
-def _reader_of(folder: Path) -> Callable[[Path], list[Example] | Dataset] | None:
-    return next((reader for name, reader in _FOLDERS.items() if (folder / name).exists()), None)
-
-
-def _sources(folder: Path) -> Iterator[Path]:
-    """What there is to read in a folder and below it. Other files, such as a licence, are passed over."""
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        if "pyvenv.cfg" in files:  # A virtual environment
-            folders.clear()
-        elif _reader_of(Path(parent)):
-            yield Path(parent)
-        elif "data" in folders and ("domain.yml" in files or ("domain" in folders and "config.yml" in files)):
-            logger.warning(f"{parent}: of a Rasa project only `data` is read, and not the domain or config")
-            folders[:] = ["data"]
-        else:
-            paths = (Path(parent, name) for name in files if not name.startswith((".", "~$")))
-            yield from filter(_is_source, paths)
+    def _read(self, path: Path, found: Found, partition: str | None = None) -> None:
+        text = found.text
+        # A project's files may hold no more than lists or settings.
+        match found.format:
+            case Format.RASA_YAML:
+                self.parts.append(Dataset(self.rasa.read(path, rasa_files.read_yaml, text)))
+            case Format.RASA_MARKDOWN:
+                self.parts.append(Dataset(self.rasa.read(path, rasa_files.read_markdown, text)))
+            case Format.RASA_JSON:
+                self.parts.append(Dataset(self.rasa.read(path, rasa_files.read_json, _tree(path, text))))
+            case Format.RASA_CONFIG:
+                self.rasa.read_config(path, text)
+            case Format.SNIPS_YAML:
+                self.snips.read(path, text)
+                self.parts.append(Dataset())
+            case None:
+                logger.warning(
+                    f"{path}: has neither Rasa's `nlu:` nor Snips's `type: intent`; it is passed over"
+                )
+            case _:
+                self._keep(path, _read_whole(path, found, partition))
 
 
-def _is_source(path: Path) -> bool:
-    suffix = path.suffix.lower()
-    if suffix == ".json":
-        text = read_text(path)
-        return _is_proslu(text) or snips.is_json(text)
-    if suffix == ".zip":
-        return dialogflow.is_export(path)
-    return suffix in (".jsonl", *_YAML, *sheets.SUFFIXES)
-
-
-def _is_proslu(text: str) -> bool:
-    return all(key in text for key in ('"UP"', '"CA"', '"slot"'))
-
-
-def _read_file(path: Path) -> list[Example] | Dataset:
-    suffix, partition = path.suffix.lower(), None
-    if suffix in sheets.SUFFIXES:
-        return sheets.read(path)
-    if suffix in (".xls", ".ods", ".numbers"):
-        raise MeantError(f"{path}: save this sheet as .xlsx or .csv")
-    if suffix == ".zip":
-        return dialogflow.read_zip(path)
-    if not path.exists() and (mark := path.name.rfind("#")) > 0:
-        path, partition = path.with_name(path.name[:mark]), path.name[mark + 1 :].lower()
-    text = read_text(path)
-    lines = numbered_lines(text)
-    keys = _first_keys(lines)
-    if slurp.MASSIVE_KEY in keys:
-        return slurp.read_massive(path, lines, partition)
-    if partition is not None:
-        raise MeantError(f"{path}: only MASSIVE's files have partitions, so #{partition} names nothing")
-    if slurp.SLURP_KEY in keys:
-        return slurp.read_slurp(path, lines)
-    if suffix == ".json" and not {"text", "intent"} <= keys:
-        if snips.is_json(text):
-            return snips.read_json(path, text)
-        if _is_proslu(text):
-            try:
-                content = parse_object(text)
-            except MeantError as error:
-                raise MeantError(f"{path}: {error}") from None
-            return proslu.read(path, content)
-    if suffix == ".txt" and not keys:
-        return sheets.read(path)
-    examples = Dataset(jsonl.read(path, lines))
+def _read_whole(path: Path, found: Found, partition: str | None) -> Sequence[Example]:
+    """The formats in which one file stands by itself."""
+    text = found.text
+    match found.format:
+        case Format.SHEET:
+            return sheets.read(path)
+        case Format.DIALOGFLOW:
+            return dialogflow.read_zip(path)
+        case Format.SNIPS_JSON:
+            return snips.read_json(path, _tree(path, text))
+        case Format.LUIS:
+            return azure.read_luis(path, _tree(path, text))
+        case Format.CLU:
+            return azure.read_clu(path, _tree(path, text), partition)
+        case Format.ALEXA:
+            return alexa.read(path, _tree(path, text))
+        case Format.SLURP:
+            return slurp.read_slurp(path, numbered_lines(text))
+        case Format.MASSIVE:
+            return slurp.read_massive(path, numbered_lines(text), partition)
+        case Format.PROSLU:
+            return proslu.read(path, text)
+    examples = Dataset(jsonl.read(path, jsonl.rows_of(path, text)))
     return examples + sidecar.read(sidecar.beside(path)) if sidecar.beside(path).exists() else examples
 
 
-def _first_keys(lines: list[Line]) -> set[str]:
-    for _, line in lines[:10]:
-        with suppress(MeantError):  # The reader that is chosen reports it.
-            return set(parse_row(line))
-    return set()
+def _tree(path: Path, text: str) -> Node:
+    if not isinstance(tree := json_tree(path, text), Node):
+        raise MeantError(f"{path}: expected one JSON object, not {excerpt(tree)}")
+    return tree
+
+
+def _name_unread(path: Path) -> None:
+    """Warn of examples where a project's own tool would not train on them, as in a Rasa project's tests."""
+    with suppress(MeantError, OSError):
+        if path.is_dir() and not path.is_symlink() and not folders.reader_of(path):
+            for inner in folders.contents(path):
+                _name_unread(inner)
+        elif folders.reader_of(path) or (detect.may_be_data(path) and detect.holds_examples(path)):
+            logger.warning(f"{path}: seems to hold examples, {_IF_NAMED}")

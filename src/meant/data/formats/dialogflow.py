@@ -10,7 +10,8 @@ from typing import Any
 from meant.data.entries import make_entry
 from meant.data.examples import Dataset, Example
 from meant.data.fields import SlotType
-from meant.data.formats.entities import Entity, with_entities
+from meant.data.formats.entities import Entities, Entity
+from meant.data.formats.foreign import not_read
 from meant.data.formats.markup import Piece, join_pieces
 from meant.data.formats.source import decode, opened_zip, read_text
 from meant.data.formats.trees import Node, as_node, json_tree, noting
@@ -19,11 +20,19 @@ from meant.errors import MeantError, raise_problems
 logger = logging.getLogger(__name__)
 
 AGENT = "agent.json"
+_UNITS = ("area", "currency", "information", "length", "speed", "volume", "weight")
 _BUILT_IN: dict[str, SlotType] = {
     **{f"sys.{name}": "number" for name in ("number", "number-integer", "cardinal", "percentage")},
+    **{f"sys.{name}": "number" for name in ("age", "temperature", *(f"unit-{unit}" for unit in _UNITS))},
+    **{f"sys.{name}": "code" for name in ("number-sequence", "flight-number", "zip-code")},
     "sys.ordinal": "ordinal",
     "sys.duration": "duration",
-    **{f"sys.{name}": "datetime" for name in ("date", "time", "date-time", "date-period", "time-period")},
+    "sys.date": "date",
+    "sys.date-period": "date",
+    "sys.time": "time",
+    "sys.time-period": "datetime",
+    "sys.date-time": "datetime",
+    "sys.phone-number": "phone",
 }
 
 
@@ -42,7 +51,9 @@ def read_zip(path: Path) -> Dataset:
     with opened_zip(path) as archive:
         names = archive.namelist()
         agents = [name for name in names if PurePosixPath(name).name == AGENT]
-        if len(agents) != 1:
+        if not agents:
+            raise not_read(path, f"a ZIP file without Dialogflow's {AGENT}")
+        if len(agents) > 1:
             raise MeantError(f"{path}: a Dialogflow ES export has one {AGENT}, and this has {len(agents)}")
         root = agents[0].removesuffix(AGENT)
 
@@ -57,7 +68,7 @@ class _Agent:
     def __init__(self, root: Path, files: Mapping[str, Callable[[], str]]) -> None:
         self._root, self._files = root, files
         self._problems: list[str] = []
-        self._used: dict[str, set[str]] = {}
+        self._entities = Entities(_BUILT_IN)
         self._lost: dict[str, list[str]] = {}
 
     def _tree(self, name: str) -> Any:
@@ -65,9 +76,11 @@ class _Agent:
 
     def read(self) -> Dataset:
         agent, language = self._tree(AGENT), "en"
+        if isinstance(agent, Node) and agent.has("defaultLanguageCode"):
+            raise not_read(self._root, "a Dialogflow CX export")
         with noting(self._problems, self._root / AGENT):
-            language = as_node(agent).at("language", str).lower()
-        examples, entities = [], {}
+            self._entities.language = language = as_node(agent).at("language", str).lower()
+        examples = []
         lower = {name.lower(): name for name in self._files}
         for name in sorted(self._files):
             folder, _, file = name.partition("/")
@@ -87,11 +100,11 @@ class _Agent:
                 if folder == "intents":
                     examples += self._intent(as_node(tree), self._root / (part or name), rows)
                 elif entity := self._entity(as_node(tree), self._root / (part or name), rows):
-                    entities[tree.at("name", str)] = entity
+                    self._entities.own[tree.at("name", str)] = entity
         raise_problems(self._problems)
         for what, names in self._lost.items():
             logger.warning(f"{self._root}: not carried over: {what} ({', '.join(dict.fromkeys(names))})")
-        return with_entities(self._root, examples, self._used, entities, _BUILT_IN, language)
+        return self._entities.dataset(self._root, examples)
 
     def _lose(self, what: str, name: str) -> None:
         self._lost.setdefault(what, []).append(name)
@@ -109,6 +122,9 @@ class _Agent:
 
     def _intent(self, node: Node, file: Path, rows: list[Any]) -> list[Example]:
         name = node.at("name", str)
+        if node.at("priority", int, 0) < 0:
+            self._lose("intents whose priority is Ignore, as Dialogflow ignores them", name)
+            return []
         for key in ("contexts", "events", "responses"):
             if node.get(key):
                 self._lose(key, name)
@@ -122,14 +138,14 @@ class _Agent:
                 if as_node(row).at("isTemplate", bool, False):
                     self._lose("template phrases", f"{file.name}:{row.line}")
                 else:
-                    fields = join_pieces(map(self._piece, row.nodes("data")))
+                    fields = join_pieces(self._piece(chunk, intent) for chunk in row.nodes("data"))
                     examples.append(Example(**fields, intent=intent, file=str(file), line=row.line))
         return examples
 
-    def _piece(self, chunk: Node) -> Piece:
+    def _piece(self, chunk: Node, intent: str | None) -> Piece:
         text, entity = chunk.at("text", str), chunk.at("meta", str, "").removeprefix("@")
         if entity in ("", "sys.ignore"):
             return text, ()
         slot = chunk.at("alias", str, "").strip() or entity.removeprefix("sys.")
-        self._used.setdefault(slot, set()).add(entity)
+        self._entities.use(slot, intent, entity)
         return text, [{"name": slot}]

@@ -1,7 +1,8 @@
-"""Snips and Dialogflow give each slot an entity. Here entities become the slots' lists and types."""
+"""Other tools give each slot an entity. Here entities become the slots' lists and types."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from meant.data.entries import Entry, make_entry
@@ -11,47 +12,111 @@ from meant.data.words import word_forms
 
 logger = logging.getLogger(__name__)
 
+# For a slot that a template names and leaves empty.
+_SAMPLES: dict[SlotType, tuple[str, ...]] = {
+    "number": ("two", "15", "forty five"),
+    "ordinal": ("first", "third", "12th"),
+    "duration": ("ten minutes", "an hour", "30 seconds"),
+    "datetime": ("tomorrow", "at nine", "next Friday"),
+    "date": ("tomorrow", "next Friday", "March 3rd"),
+    "time": ("9 am", "half past six", "noon"),
+    "code": ("4471", "two oh one nine", "8356"),
+    "phone": ("07700 900461", "202 555 0143", "555 0199"),
+}
+_NEUTRAL_SAMPLES: dict[SlotType, tuple[str, ...]] = {
+    "number": ("2", "15", "45"),
+    "date": ("2027-03-03", "2027-11-20"),
+    "time": ("9:30", "18:15"),
+    "code": ("4471", "8356"),
+    "phone": _SAMPLES["phone"],
+}
+
 
 @dataclass(frozen=True)
 class Entity:
-    entries: Sequence[Entry]
-    open: bool
+    entries: Sequence[Entry] = ()
+    open: bool = True
+    type: SlotType | None = None
 
 
-def with_entities(
-    source: object,
-    examples: Sequence[Example],
-    used: Mapping[str, set[str]],
-    entities: Mapping[str, Entity],
-    built_in: Mapping[str, SlotType],
-    language: str,
-) -> Dataset:
-    """`used` has the names of each slot's entities, which may differ from intent to intent."""
-    if unused := sorted(entities.keys() - set[str]().union(*used.values())):
-        logger.warning(f"{source}: no example uses these entities, which are left out: {', '.join(unused)}")
-    said: dict[str, list[str]] = {}
-    for example in examples:
-        for span in example.slots:
-            said.setdefault(span.name, []).append(example.text[span.start : span.end])
+class Entities:
+    """A project's own entities, and which of them, or of the tool's built-in ones, each slot uses."""
 
-    lists, types, opened = {}, {}, []
-    for slot, texts in said.items():
-        names = sorted(used[slot])
-        kinds = {built_in.get(name) for name in names}
-        if all(name in entities for name in names):
-            entries = [entry for name in names for entry in entities[name].entries]
-            if any(entities[name].open for name in names):
-                opened.append(slot)
-            else:  # In both tools, what an example marks belongs to the entity.
-                known = {word_forms(name) for entry in entries for name in entry.names}
-                more = {word_forms(text): text for text in reversed(texts)}
-                entries += [make_entry(text) for forms, text in more.items() if forms not in known]
-            lists[slot] = entries
-        elif len(kinds) == 1 and (kind := kinds.pop()) and language.lower().startswith("en"):
-            types[slot] = kind
-        else:
+    def __init__(self, built_in: Mapping[str, SlotType], language: str | None = None) -> None:
+        self.own: dict[str, Entity] = {}
+        self.language = language
+        self._built_in = built_in
+        self._used: dict[tuple[str, str | None], set[str]] = {}
+        self._turns: Counter[str] = Counter()
+
+    def use(self, slot: str, intent: str | None, entity: str) -> None:
+        self._used.setdefault((slot.strip(), intent and intent.strip()), set()).add(entity)
+
+    def next_value(self, name: str) -> str | None:
+        """The entity's values in turn, to fill a template with."""
+        turn, entity = self._turns[name], self._entity(name) or Entity()
+        self._turns[name] += 1
+        if entity.entries:
+            return entity.entries[turn % len(entity.entries)].names[0]
+        samples = _SAMPLES if (self.language or "en").lower().startswith("en") else _NEUTRAL_SAMPLES
+        texts = samples.get(entity.type) if entity.type else None
+        return texts[turn % len(texts)] if texts else None
+
+    def _entity(self, name: str) -> Entity | None:
+        return self.own.get(name) or (Entity(type=self._built_in[name]) if name in self._built_in else None)
+
+    def dataset(self, source: object, examples: Sequence[Example]) -> Dataset:
+        if unused := sorted(self.own.keys() - set[str]().union(*self._used.values())):
             logger.warning(
-                f"{source}: slot {slot!r} is {' or '.join(names)}, which is not carried over; "
-                "its value is its text, unless a config gives it a type"
+                f"{source}: no example marks these entities, which are left out: {', '.join(unused)}"
             )
-    return Dataset(examples, {slot: entries for slot, entries in lists.items() if entries}, types, opened)
+        # For each slot, the intents that give it the same entities, and what they mark.
+        uses: dict[str, dict[tuple[str, ...], dict[str | None, list[str]]]] = {}
+        for example in examples:
+            for span in example.slots:
+                names = tuple(sorted(self._used[span.name, example.intent]))
+                said = uses.setdefault(span.name, {}).setdefault(names, {}).setdefault(example.intent, [])
+                said.append(example.text[span.start : span.end])
+
+        lists, types, opened = {}, {}, []
+        for slot, groups in uses.items():
+            every = sorted({name for names in groups for name in names})
+            found = {name: entity for name in every if (entity := self._entity(name))}
+            kinds = {entity.type for entity in found.values()}
+            if len(kinds) > 1 and kinds <= {"date", "time", "datetime"}:
+                kinds = {"datetime"}
+            if len(found) < len(every) or len(kinds) > 1:
+                logger.warning(
+                    f"{source}: slot {slot!r} is {' or '.join(every)}, which is not carried over; "
+                    "its value is its text, unless a config gives it a type"
+                )
+                continue
+            if kind := kinds.pop():
+                types[slot] = kind
+            if is_open := any(entity.open for entity in found.values()):
+                opened.append(slot)
+            if is_open and not all(entity.open for entity in found.values()):
+                logger.warning(f"{source}: slot {slot!r} has open and closed entities, so its list is open")
+            lists[slot] = [
+                entry.model_copy(update={"intents": tuple(filter(None, said))}) if len(groups) > 1 else entry
+                for names, said in groups.items()
+                for entry in _entries([found[name] for name in names], said.values())
+            ]
+        data = Dataset(examples, {slot: entries for slot, entries in lists.items() if entries}, types, opened)
+        return in_language(source, data, self.language)
+
+
+def _entries(entities: Sequence[Entity], said: Iterable[Sequence[str]]) -> list[Entry]:
+    """What an example marks belongs to a closed entity."""
+    entries = [entry for entity in entities for entry in entity.entries]
+    if any(entity.open for entity in entities):
+        return entries
+    known = {word_forms(name) for entry in entries for name in entry.names}
+    more = {word_forms(text): text for texts in said for text in reversed(texts)}
+    return entries + [make_entry(text) for forms, text in more.items() if forms and forms not in known]
+
+
+def in_language(source: object, data: Dataset, language: str | None) -> Dataset:
+    if data.slot_types and language and not language.lower().startswith("en"):
+        logger.warning(f"{source}: to read its numbers and dates, train with --set language={language}")
+    return data

@@ -1,27 +1,28 @@
 """Slots marked inside a sentence, as Rasa marks them: `play [jazz](genre)`."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import regex
 
+from meant.data.formats.source import Notes
 from meant.data.json_text import fold_keys, parse_json
 from meant.errors import MeantError, excerpt
-
-logger = logging.getLogger(__name__)
 
 Piece = tuple[str, Sequence[dict[str, Any]]]
 """Some text, and the slots that it is."""
 
-_MOST_CHARACTERS = 20_000
+_MAX_CHARACTERS = 20_000
+# Keyboards for Chinese and Japanese give the full-width brackets and colon.
 _MARKED = regex.compile(
-    r"""\[(?P<text>[^\[\]]++)\]
-    (?: \((?P<name>[^:()]++)(?::(?P<value>[^)]++))?\)
+    r"""[\[［](?P<text>[^\[\]［］]++)[\]］]
+    (?: [(（](?P<name>[^:：()（）]++)(?:[:：](?P<value>(?:[^)（）]|（[^)（）]*+）)++))?[)）]
       | (?P<json>(?P<object>\{(?:[^{}"]|"(?:[^"\\]|\\.)*+")*+\}) | \[\s*+(?:(?&object)[\s,]*+)++\]) )""",
     regex.VERBOSE,
 )
-_HALF_MARKED = regex.compile(r"\]\s*[({]|\[[^\[\]]*\([^\[\]]*$")
+LIKE_MARKUP = regex.compile(r"[\]］】]\s*[(（{｛]|\]\[\s*\{")
+_BRACKET = regex.compile(r"[\[\]{}［］｛｝【】]|<(\w+)>[^<>]*+</\1>")
+STAYS_AS_TEXT = "the text has brackets that are not [text](slot), and stay as text"
 _KEYS = ("entity", "value", "role", "group")
 
 
@@ -37,11 +38,11 @@ def join_pieces(pieces: Iterable[Piece]) -> dict[str, Any]:
 
 
 def check_length(marked: str) -> None:
-    if len(marked) > _MOST_CHARACTERS:
-        raise MeantError(f"the text with its markup is past the limit of {_MOST_CHARACTERS:,} characters")
+    if len(marked) > _MAX_CHARACTERS:
+        raise MeantError(f"the text with its markup is past the limit of {_MAX_CHARACTERS:,} characters")
 
 
-def unmark(marked: str, place: str) -> dict[str, Any]:
+def unmark(marked: str, notes: Notes, place: str) -> dict[str, Any]:
     check_length(marked)
     pieces: list[Piece] = []
     position = 0
@@ -51,8 +52,8 @@ def unmark(marked: str, place: str) -> dict[str, Any]:
         pieces += [(marked[position : match.start()], ()), (match["text"], kept)]
         position = match.end()
     fields = join_pieces([*pieces, (marked[position:], ())])
-    if _HALF_MARKED.search(fields["text"]):
-        logger.warning(f"{place}: {excerpt(marked)} has brackets that are not [text](slot), and stay as text")
+    if _BRACKET.search(fields["text"]):
+        notes.add(place, STAYS_AS_TEXT)
     return fields
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from meant.data.examples import Example
 from meant.data.formats.source import build_examples, string_at
 from meant.data.formats.tagged import slots_from_tags
+from meant.data.json_text import parse_object
 from meant.errors import MeantError, excerpt
 
 TEXT_KEY = "用户话语"
@@ -23,8 +24,12 @@ _OPTIONS = {
 }
 
 
-def read(path: Path, content: dict[str, Any]) -> list[Example]:
+def read(path: Path, text: str) -> list[Example]:
     """The published files are one line long, so an example's `line` is its row's position, from 1."""
+    try:
+        content = parse_object(text)
+    except MeantError as error:
+        raise MeantError(f"{path}: {error}") from None
     rows = [(name, row) for name, row in content.items() if name != "ids"]
     return build_examples(path, enumerate(rows, 1), _convert)
 

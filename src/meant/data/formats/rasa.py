@@ -1,27 +1,40 @@
-"""Rasa's YAML training data. A project spreads it over files, so lists are made once all are read."""
+"""A Rasa project. It is spread over files, so its lists and types are made once all are read."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import regex
 
-from meant.data.entries import Entry, make_entry
+from meant.data.entries import Entry
 from meant.data.examples import Dataset, Example
-from meant.data.formats.markup import unmark
-from meant.data.formats.source import Line
-from meant.data.formats.trees import Node, Scalar, as_node, noting, yaml_trees
-from meant.errors import MeantError, excerpt, raise_problems
+from meant.data.fields import SlotType
+from meant.data.formats.entities import in_language
+from meant.data.formats.rasa_files import Content
+from meant.data.formats.source import Notes
+from meant.data.formats.trees import as_node, noting, yaml_trees
 
 logger = logging.getLogger(__name__)
 
-_NLU = regex.compile(r"""^[ \t]*+["']?nlu["']?[ \t]*:""", regex.MULTILINE | regex.IGNORECASE)
-_KINDS = ("intent", "synonym", "lookup", "regex")
+T = TypeVar("T")
+
+_CONFIG = regex.compile(r"""^["']?pipeline["']?[ \t]*:""", regex.MULTILINE)
+_DUCKLING: dict[str, SlotType] = {
+    **dict.fromkeys(("number", "amount-of-money", "temperature", "distance", "volume", "quantity"), "number"),
+    "ordinal": "ordinal",
+    "duration": "duration",
+    "time": "datetime",
+    "phone-number": "phone",
+    "credit-card-number": "code",
+}
+# These also part the words or levels of one intent's name, as in `check_balance`.
+_WITHIN_NAMES = ("_", "-", ".", "/", " ")
 
 
-def is_rasa(text: str) -> bool:
-    return bool(_NLU.search(text))
+def is_config(text: str) -> bool:
+    return bool(_CONFIG.search(text))
 
 
 class Project:
@@ -29,53 +42,81 @@ class Project:
         self._examples: list[Example] = []
         self._synonyms: list[tuple[str, Entry]] = []
         self._lookups: list[tuple[str, str, list[Entry]]] = []
+        self._split_symbols = ["+"]
+        self._duckling: list[tuple[str, list[str]]] = []
+        self._language: str | None = None
 
-    def read(self, path: Path, text: str) -> list[Example]:
-        """The file's examples. Its synonyms and lookups are kept for `lists`."""
-        examples: list[Example] = []
+    def read(self, path: Path, reader: Callable[[Content, T], None], source: T) -> list[Example]:
+        """The file's examples. Its synonyms and lookups are kept for `complete`."""
+        with Notes() as notes:
+            reader(content := Content(path, notes), source)
+        self._examples += content.examples
+        self._synonyms += content.synonyms
+        self._lookups += content.lookups
+        return content.examples
+
+    def read_config(self, path: Path, text: str) -> None:
+        """A config is not needed, so what is wrong with it is only a warning."""
         problems: list[str] = []
-        for tree in yaml_trees(path, text):
-            items: Any = []
-            with noting(problems, path, tree):
-                nlu = as_node(tree).at("nlu", object, "")
-                # In endpoints.yml the key names a server.
-                items = [] if isinstance(nlu, Node) and nlu.has("url") else tree.at("nlu", list, [])
-                if others := [key for key in tree if key.lower() not in ("nlu", "version")]:
-                    logger.warning(f"{path}: only `nlu` is read, and not {', '.join(others)}")
-            for item in items:
-                with noting(problems, path, item):
-                    examples += self._item(path, as_node(item), problems)
-        if "metadata:" in text:
-            logger.warning(f"{path}: metadata is not carried over")
-        raise_problems(problems)
-        self._examples += examples
-        return examples
+        with noting(problems, path):
+            for tree in yaml_trees(path, text):
+                self._language = as_node(tree).at("language", str, "")
+                steps = tree.at("pipeline", object, "")  # It may also be the name of a ready pipeline.
+                for step in map(as_node, steps if isinstance(steps, list) else ()):
+                    if "duckling" in step.at("name", str, "").lower():
+                        dimensions = [str(name) for name in step.at("dimensions", list, [])]
+                        self._duckling.append((f"{path}:{step.line}", dimensions))
+                        self._language = step.at("locale", str, "") or self._language
+                    if symbol := step.at("intent_split_symbol", str, ""):
+                        self._split_symbols.append(str(symbol))
+        for problem in problems:
+            logger.warning(f"{problem}; the rest of the config is passed over")
 
-    def _item(self, path: Path, item: Node, problems: list[str]) -> list[Example]:
-        kinds = [kind for kind in _KINDS if item.has(kind)]
-        if len(kinds) != 1:
-            raise MeantError(f"an item under `nlu` needs one of {', '.join(_KINDS)}")
-        kind, place = kinds[0], f"{path}:{item.line}"
-        name, lines = item.at(kind, str).strip(), list(_lines(path, item))
+    def complete(self, data: Dataset) -> Dataset:
+        """All the data that was read, with the project's commands, lists and types."""
+        own, intents = set(map(id, self._examples)), {example.intent or "" for example in self._examples}
+        commands = {intent: self._commands(intent, intents) for intent in intents}
         examples = []
-        if kind == "regex":
-            logger.warning(f"{place}: the regex {name!r} is not carried over; slots are learnt from examples")
-        elif not lines:
-            logger.warning(f"{place}: the {kind} {name!r} has no examples")
-        elif kind == "synonym":
-            self._synonyms.append((place, make_entry(name, [text for _, text in lines])))
-        elif kind == "lookup":
-            self._lookups.append((place, name, [make_entry(text) for _, text in lines]))
-        else:
-            for line, text in lines:
-                try:
-                    fields = unmark(text, f"{path}:{line}")
-                    examples.append(Example(**fields, intent=name, file=str(path), line=line))
-                except MeantError as error:
-                    problems.append(f"{path}:{line}: {error}")
-        return examples
+        with Notes() as notes:
+            for example in data:
+                if id(example) in own and (parts := commands[example.intent or ""]):
+                    notes.add(example.place, f"{example.intent!r} is read as the commands {', '.join(parts)}")
+                    example = replace(example, intent=parts[0], commands=parts)
+                examples.append(example)
+        types = Dataset(slot_types=self._types())
+        whole = Dataset.join([Dataset(examples), data[:0], self._lists(), types])
+        return in_language(self._duckling[0][0], whole, self._language) if self._duckling else whole
 
-    def lists(self) -> Dataset:
+    def _commands(self, intent: str, intents: set[str]) -> tuple[str, ...]:
+        for symbol in self._split_symbols:
+            parts = tuple(part.strip() for part in intent.split(symbol))
+            sure = symbol not in _WITHIN_NAMES and "/" not in intent
+            if len(parts) > 1 and all(parts) and (sure or intents.issuperset(parts)):
+                return parts
+        return ()
+
+    def _types(self) -> dict[str, SlotType]:
+        """Duckling names an entity for its dimension, and looks for every one unless some are listed."""
+        slots = {span.name for example in self._examples for span in example.slots}
+        types: dict[str, SlotType] = {}
+        for place, dimensions in self._duckling:
+            types |= {
+                name: _DUCKLING[name]
+                for name in dimensions or _DUCKLING
+                if name in slots and name in _DUCKLING
+            }
+            if unmarked := ", ".join([name for name in dimensions if name not in slots]):
+                logger.warning(
+                    f"{place}: no example marks Duckling's {unmarked}; "
+                    "a slot is found only where examples mark it, as in [tomorrow](time)"
+                )
+            if untyped := ", ".join([name for name in dimensions if name in slots - types.keys()]):
+                logger.warning(f"{place}: Duckling's {untyped} has no type here, so its value is its text")
+            if not dimensions:
+                logger.warning(f"{place}: of Duckling's dimensions, only those that examples mark are found")
+        return types
+
+    def _lists(self) -> Dataset:
         """Open lists. A synonym names no slot, so it goes to those that are seen with one of its names."""
         if not self._synonyms and not self._lookups:
             return Dataset()
@@ -113,20 +154,3 @@ class Project:
                 kept = (entry for entry in entries if (name, entry.names[0].casefold()) not in renamed)
                 lists.setdefault(name, []).extend(kept)
         return Dataset((), lists, open_lists=lists)
-
-
-def _lines(path: Path, item: Node) -> Iterator[Line]:
-    examples = item.at("examples", object)
-    if isinstance(examples, list):
-        for one in examples:
-            text = one if isinstance(one, Scalar) else as_node(one).at("text", str)
-            yield one.line, text.strip()
-        return
-    if not isinstance(examples, Scalar) or (examples.style != "|" and "- " in examples.strip()[1:]):
-        raise MeantError("examples: should be `|`, followed by lines that start with `- `")
-    for line, text in enumerate(examples.split("\n"), examples.line + (examples.style == "|")):
-        text = text.strip()
-        if text.startswith("-") and text[1:]:
-            yield line, text[1:].strip()
-        elif text:
-            logger.warning(f"{path}:{line}: {excerpt(text)} is no example after `- `, and is passed over")

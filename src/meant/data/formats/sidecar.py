@@ -1,6 +1,5 @@
 """`NAME.slots.json`, beside `NAME.jsonl`: the lists and types of its slots."""
 
-import json
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -9,7 +8,7 @@ from meant.data.entries import MODEL_LISTS
 from meant.data.examples import Dataset
 from meant.data.fields import Label, SlotType
 from meant.data.formats.source import read_text
-from meant.data.json_text import parse_object
+from meant.data.json_text import dump_json, parse_object
 from meant.errors import MeantError, describe
 
 
@@ -39,4 +38,4 @@ def read(path: Path) -> Dataset:
 def to_text(data: Dataset) -> str:
     lists = MODEL_LISTS.dump_python(dict(data.lists), exclude_defaults=True)
     content = {"types": data.slot_types, "open": sorted(data.open_lists), "lists": lists}
-    return json.dumps(content, ensure_ascii=False, indent=1) + "\n"
+    return dump_json(content, indent=1) + "\n"

@@ -1,17 +1,14 @@
 """SLURP and MASSIVE, its translation. Both mark slots as `wake me at [time : nine]`."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
 import regex
 
 from meant.data.examples import Example
-from meant.data.formats.source import Line, build_examples, string_at
+from meant.data.formats.source import Line, build_examples, choose_partition, string_at
 from meant.data.json_text import parse_row
 from meant.errors import MeantError, excerpt
-
-logger = logging.getLogger(__name__)
 
 SLURP_KEY = "sentence_annotation"
 MASSIVE_KEY = "annot_utt"
@@ -43,19 +40,11 @@ def read_slurp(path: Path, lines: list[Line]) -> list[Example]:
 
 def read_massive(path: Path, lines: list[Line], partition: str | None) -> list[Example]:
     """One file holds training, dev and test rows; `partition` picks one kind."""
-    partitions = []
+    partitions: list[str] = []
 
     def convert(line: str) -> dict[str, Any]:
         row = parse_row(line)
         partitions.append(string_at(row, "partition").lower())
         return {**_unmark(string_at(row, MASSIVE_KEY)), "intent": string_at(row, "intent")}
 
-    examples = build_examples(path, lines, convert)
-    known = ", ".join(sorted(set(partitions)))
-    if partition is None:
-        if len(set(partitions)) > 1:
-            logger.warning(f"{path}: the partitions {known} are all read; {path}#train reads one")
-        return examples
-    if partition not in partitions:
-        raise MeantError(f"{path}: has no partition {partition!r}; it has {known}")
-    return [example for example, its in zip(examples, partitions, strict=True) if its == partition]
+    return choose_partition(path, build_examples(path, lines, convert), partitions, partition)

@@ -1,0 +1,57 @@
+"""Labels that were typed or pasted otherwise than they look."""
+
+from dataclasses import replace
+from functools import cache
+
+import regex
+
+from meant.data.examples import Dataset, Example, Span
+from meant.data.formats.source import Notes
+from meant.errors import MeantError
+
+# A joiner or a variation selector may belong to a label's spelling, but not at its edge or beside ASCII.
+_INVISIBLE = regex.compile(
+    r"[\p{Default_Ignorable_Code_Point}--[\u200c\u200d\p{Variation_Selector}]]"
+    r"|(?<![^\x00-\x7f])[\u200c\u200d]++|[\u200c\u200d]$",
+    regex.VERSION1,
+)
+
+
+def tidy_labels(data: Dataset) -> Dataset:
+    """Without invisible characters in intents and slot names, and with the intent "null" as out of scope."""
+    visible = cache(lambda label: _INVISIBLE.sub("", label).strip())
+
+    def tidy(example: Example) -> Example:
+        spans = (*example.slots, *example.excluded)
+        labels = (example.intent or "", *example.commands, *(span.name for span in spans))
+        if any(visible(label) != label for label in labels):
+            notes.add(example.place, "an invisible character in a label is left out")
+            example = replace(
+                example,
+                intent=example.intent and visible(example.intent),
+                commands=tuple(map(visible, example.commands)),
+                slots=renamed(example.slots),
+                excluded=renamed(example.excluded),
+            )
+        if (example.intent or "").lower() == "null" and not example.commands:
+            notes.add(example.place, f"the intent {example.intent!r} is read as null, which is out of scope")
+            return replace(example, intent=None)
+        return example
+
+    def renamed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+        return tuple(replace(span, name=visible(span.name) or span.name) for span in spans)
+
+    examples = []
+    with Notes() as notes:
+        for example in data:
+            try:
+                examples.append(tidy(example))
+            except MeantError as error:
+                raise MeantError(f"{example.place}: {error}") from None
+    lists = [
+        Dataset((), {name: entries}, open_lists=[name] * (old in data.open_lists))
+        for old, entries in data.lists.items()
+        if (name := visible(old) or old)
+    ]
+    types = {visible(name) or name: kind for name, kind in data.slot_types.items()}
+    return Dataset.join([Dataset(examples, slot_types=types), *lists])
