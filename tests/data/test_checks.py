@@ -41,3 +41,22 @@ def test_what_sounds_alike():
 
 def test_labels_in_two_cases_are_an_error():
     assert kinds(example("hi", "Greet"), example("good morning", "greet")) == {"spelling"}
+
+
+def test_labels_that_differ_in_punctuation_are_a_warning():
+    (finding,) = (f for f in check([example("hi", "say-hi"), example("ho ho", "say_hi")]) if f.kind != "thin")
+    assert (finding.kind, finding.is_error) == ("near-label", False)
+
+
+def test_intents_that_share_most_phrases_are_for_a_request_to_choose_between():
+    rows = [example(text, intent) for text in ("yes", "sure", "go ahead") for intent in ("order", "refund")]
+    (finding,) = (f for f in check(rows) if f.kind != "thin")
+    assert (finding.kind, finding.is_error, len(finding.examples)) == ("context", False, 6)
+    assert "`intents` or `expect`" in finding.message
+    assert kinds(*rows[:2]) == {"conflict"}
+    assert not kinds(*(example("four", intent, expect={"intent": intent}) for intent in ("book", "order")))
+
+
+def test_commands_and_negation_are_part_of_a_label():
+    assert kinds(example("a and b", "a", commands=("a", "b")), example("a and b", "a")) == {"conflict"}
+    assert kinds(example("don't stop", "stop", negated=True), example("don't stop", "stop")) == {"conflict"}

@@ -79,3 +79,45 @@ def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
 def test_missing_and_empty_files(tmp_path):
     with pytest.raises(meant.MeantError, match=r"(?s)No such file.*holds no examples"):
         meant.read_examples(tmp_path / "none.jsonl", tmp_path)
+
+
+def test_dialogue_keys_survive_convert(run, tmp_path):
+    marked = row("any day but [Friday](day)", "book")
+    rows = [
+        {"text": "four", "intent": "book", "expect": {"Intent": "book", "slots": ["seats"]}},
+        {"text": "now", "intent": "book", "now": "2027-01-04T22:00:00+01:00[Europe/Oslo]"},
+        {
+            "text": "don't book",
+            "intent": "book",
+            "negated": True,
+            "heard": [[{"text": "a", "confidence": 0.5}]],
+        },
+        {**marked, "slots": [], "excluded": marked["slots"]},
+        {"text": "cancel and book", "commands": ["cancel", "book"], "id": 7},
+        {"text": "cancel", "commands": ["cancel"]},
+    ]
+    data = meant.read_examples(source := write_jsonl(tmp_path / "a.jsonl", rows))
+    assert (data[0].expect.slots, data[1].now, data[2].negated) == (("seats",), rows[1]["now"], True)
+    assert [(e.intent, e.commands) for e in data[4:]] == [("cancel", ("cancel", "book")), ("cancel", ())]
+    assert data[3].excluded[0].start == 12
+    code, _, err = run("convert", source, "--output", tmp_path / "b.jsonl")
+    assert (code, "warning" in err, meant.read_examples(tmp_path / "b.jsonl")) == (0, False, data)
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ({"now": "Monday"}, "now: 'Monday' is not a time such as"),
+        ({"now": "2027-01-04T22:00"}, "now: needs a date and time with an offset"),
+        ({"now": 1799096400}, "now: needs a date and time"),
+        ({"expect": "date"}, "expect: should be a JSON object"),
+        ({"expect": {"slots": "date"}}, "expect.slots: should be a list"),
+        ({"negated": "yes"}, "negated: input should be a valid boolean"),
+        ({"excluded": [{"name": "day", "start": 0, "end": 9}]}, "slot 'day' runs from 0 to 9"),
+        ({"commands": ["b", "a"]}, "commands: needs two or more intents, of which `intent` is the first"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_dialogue_key_is_named(tmp_path, more, cause):
+    with pytest.raises(meant.MeantError, match=f":1: {cause}"):
+        read(tmp_path, json.dumps({"text": "hi", "intent": "a", **more}))

@@ -6,6 +6,7 @@ import zipfile
 
 import openpyxl
 import pytest
+from exports import names, write
 from samples import SHARED, example, needs_shared_data
 
 import meant
@@ -56,17 +57,6 @@ automatically_extensible: no
 values:
   - [New York, big apple]
 """
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content if isinstance(content, str) else json.dumps(content, indent=1))
-    return folder
-
-
-def names(data):
-    return {slot: [entry.names for entry in entries] for slot, entries in data.lists.items()}
 
 
 def test_a_rasa_project(tmp_path, caplog):

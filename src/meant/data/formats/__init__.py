@@ -41,6 +41,8 @@ def read_examples(*paths: str | os.PathLike[str]) -> Dataset:
         reading.add(path)
     if reading.problems:
         raise MeantError("\n".join(reading.problems))
+    if len(languages := {part.language.partition("-")[0] for part in reading.parts if part.language}) > 1:
+        logger.warning(f"the data is in the languages {', '.join(sorted(languages))}; values are read in one")
     whole = Dataset.join([*reading.parts, reading.snips.dataset()])
     if paths and not whole:
         raise MeantError(f"{', '.join(map(str, paths))}: holds no examples")

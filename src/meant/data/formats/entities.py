@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from meant.data.entries import Entry, make_entry
 from meant.data.examples import Dataset, Example
-from meant.data.fields import SlotType
+from meant.data.fields import SlotType, check_language
 from meant.data.words import word_forms
 
 logger = logging.getLogger(__name__)
 
+_TYPED_LANGUAGES = ("en", "de", "es", "fr", "zh")
 # For a slot that a template names and leaves empty.
 _SAMPLES: dict[SlotType, tuple[str, ...]] = {
     "number": ("two", "15", "forty five"),
@@ -116,7 +117,18 @@ def _entries(entities: Sequence[Entity], said: Iterable[Sequence[str]]) -> list[
     return entries + [make_entry(text) for forms, text in more.items() if forms and forms not in known]
 
 
-def in_language(source: object, data: Dataset, language: str | None) -> Dataset:
-    if data.slot_types and language and not language.lower().startswith("en"):
-        logger.warning(f"{source}: to read its numbers and dates, train with --set language={language}")
-    return data
+def in_language(source: object, data: Dataset, stated: str | None) -> Dataset:
+    """The data with the language that its source states, and without types if none is read in it."""
+    try:
+        language = check_language(str(stated)) if stated else None
+    except ValueError as error:
+        logger.warning(f"{source}: {error}, and is passed over")
+        language = None
+    types = data.slot_types
+    if types and language and language.partition("-")[0] not in _TYPED_LANGUAGES:
+        logger.warning(
+            f"{source}: types are not carried over in the language {language}, "
+            f"so the value of {', '.join(types)} is its text"
+        )
+        types = {}
+    return Dataset(list(data), data.lists, types, data.open_lists, language)

@@ -54,4 +54,4 @@ def tidy_labels(data: Dataset) -> Dataset:
         if (name := visible(old) or old)
     ]
     types = {visible(name) or name: kind for name, kind in data.slot_types.items()}
-    return Dataset.join([Dataset(examples, slot_types=types), *lists])
+    return Dataset.join([Dataset(examples, slot_types=types, language=data.language), *lists])

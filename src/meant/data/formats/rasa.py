@@ -44,6 +44,7 @@ class Project:
         self._lookups: list[tuple[str, str, list[Entry]]] = []
         self._split_symbols = ["+"]
         self._duckling: list[tuple[str, list[str]]] = []
+        self._config: Path | None = None
         self._language: str | None = None
 
     def read(self, path: Path, reader: Callable[[Content, T], None], source: T) -> list[Example]:
@@ -57,7 +58,7 @@ class Project:
 
     def read_config(self, path: Path, text: str) -> None:
         """A config is not needed, so what is wrong with it is only a warning."""
-        problems: list[str] = []
+        self._config, problems = path, list[str]()
         with noting(problems, path):
             for tree in yaml_trees(path, text):
                 self._language = as_node(tree).at("language", str, "")
@@ -83,9 +84,8 @@ class Project:
                     notes.add(example.place, f"{example.intent!r} is read as the commands {', '.join(parts)}")
                     example = replace(example, intent=parts[0], commands=parts)
                 examples.append(example)
-        types = Dataset(slot_types=self._types())
-        whole = Dataset.join([Dataset(examples), data[:0], self._lists(), types])
-        return in_language(self._duckling[0][0], whole, self._language) if self._duckling else whole
+        config = in_language(self._config, Dataset(slot_types=self._types()), self._language)
+        return Dataset.join([Dataset(examples), data[:0], self._lists(), config])
 
     def _commands(self, intent: str, intents: set[str]) -> tuple[str, ...]:
         for symbol in self._split_symbols:

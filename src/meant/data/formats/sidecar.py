@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from meant.data.entries import MODEL_LISTS
 from meant.data.examples import Dataset
-from meant.data.fields import Label, SlotType
+from meant.data.fields import Label, Language, SlotType
 from meant.data.formats.source import read_text
 from meant.data.json_text import dump_json, parse_object
 from meant.errors import MeantError, describe
@@ -15,6 +15,7 @@ from meant.errors import MeantError, describe
 class _Sidecar(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    language: Language | None = None
     types: dict[Label, SlotType] = {}
     open: list[Label] = []
     lists: dict[str, list[object]] = {}
@@ -28,7 +29,7 @@ def read(path: Path) -> Dataset:
     text = read_text(path)
     try:
         content = _Sidecar.model_validate(parse_object(text))
-        return Dataset((), content.lists, content.types, content.open)
+        return Dataset((), content.lists, content.types, content.open, content.language)
     except ValidationError as error:
         raise MeantError(f"{path}: {describe(error, _Sidecar.model_fields)}") from None
     except MeantError as error:
@@ -38,4 +39,4 @@ def read(path: Path) -> Dataset:
 def to_text(data: Dataset) -> str:
     lists = MODEL_LISTS.dump_python(dict(data.lists), exclude_defaults=True)
     content = {"types": data.slot_types, "open": sorted(data.open_lists), "lists": lists}
-    return dump_json(content, indent=1) + "\n"
+    return dump_json(({"language": data.language} if data.language else {}) | content, indent=1) + "\n"
