@@ -27,8 +27,9 @@ def test_marks_alone_are_no_words(text):
     [
         "[Music] lights off",
         "(dog howls) lights off",
-        "lights (coughs) off [door]",
+        "lights (coughs) off [BLANK_AUDIO]",
         "lights off (phone ringing)",
+        "lights off. [door closes]",
     ],
 )
 def test_the_words_beside_a_mark_keep_their_offsets(text):
@@ -43,6 +44,7 @@ def test_the_words_beside_a_mark_keep_their_offsets(text):
         "[UNK] lights off",
         "turn off the [inaudible] lights",
         "lights off (kitchen)",
+        "turn off the [kitchen] lights",
         "play yesterday (single)",
         "(555) 123 4567",
         "what is 2 * 3 * 4",

@@ -2,16 +2,15 @@
 
 import re
 
-from meant.data.words import Word, split_words
+from meant.data.words import Word, split_words, word_forms
 
 _MARK = re.compile(
     r"\[[^\[\]]*\] | \([^()]*\) | （[^（）]*） | <[^<>]*> | \*[^*]+\* | [♪♫][^♪♫]*[♪♫]", re.VERBOSE
 )
 _SOUND = re.compile(
-    r"\b(?:applau|audio|background|bark|beep|breath|buzz|chatter|cheer|chim|chuckl|clap|click|cough|crosstalk|cry"
-    r"|gasp|groan|hum|knock|laugh|mumbl|music|noise|pause|ring|sigh|silence|sing|slam|sneez|sniff|sound|speak"
-    r"|static|throat|whisper|whistl|yawn)(?:e|s|es|se|m?ing|p?ping|ter)?\b",
-    re.IGNORECASE,
+    r"(?:applau|audio|background|bark|beep|breath|buzz|chatter|cheer|chim|chuckl|clap|click|cough|crosstalk"
+    r"|cry|exhal|footstep|gasp|groan|hum|inhal|knock|laugh|mumbl|music|noise|pause|ring|rustl|sigh|silence"
+    r"|sing|slam|sneez|sniff|sound|speak|static|throat|whisper|whistl|yawn)(?:e|e?s|se|[mp]?ing|ter)?"
 )
 # These stand for words that were said. Closing the gap would make "the [inaudible] lights" all the lights.
 _UNHEARD = frozenset({"inaudible", "indistinct", "pii", "redacted", "unintelligible"})
@@ -37,7 +36,9 @@ def _may_be_mark(enclosed: str) -> bool:
 
 
 def _is_mark(mark: re.Match[str], first: Word) -> bool:
-    """People type asides too, as in "lights off (kitchen)". So after a word, one must name a sound."""
-    if not _may_be_mark(mark[0]) or any(word.form in _UNHEARD for word in split_words(mark[0])):
+    """People type asides too, as in "lights off (kitchen)". So within a sentence, a mark names a sound."""
+    forms = word_forms(mark[0])
+    if not _may_be_mark(mark[0]) or _UNHEARD.intersection(forms):
         return False
-    return mark[0][0] in "[♪♫" or mark.end() <= first.start or bool(_SOUND.search(mark[0]))
+    apart = mark.end() <= first.start or mark.string[: mark.start()].rstrip().endswith(tuple(".?!。？！"))
+    return apart or mark[0][0] in "♪♫" or any(map(_SOUND.fullmatch, forms))
