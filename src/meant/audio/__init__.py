@@ -1,4 +1,4 @@
-"""From speech to a result. Importing this package loads no torch; the first recording does."""
+"""From speech to a result. The `audio` extra is not imported until the first recording."""
 
 import os
 import threading
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 DEFAULT_RECOGNISER = "openai/whisper-base"
 MAX_AUDIO_BYTES = 25_000_000
-_NEEDED = ("av", "torch", "transformers")
+_NEEDED = ("av", "huggingface_hub", "onnx", "safetensors")
 
 Audio = str | os.PathLike[str] | BinaryIO
 
@@ -43,8 +43,8 @@ class Recogniser:
         return self.parse_request(parser, audio, request)
 
     def parse_request(self, parser: Parser, audio: Audio, request: Mapping[str, Any]) -> Result:
-        if "text" in request or "hypotheses" in request:
-            raise MeantError("a request with audio has neither `text` nor `hypotheses`")
+        if request.keys() & {"text", "hypotheses", "asr"}:
+            raise MeantError("a request with audio has neither `text` nor `hypotheses` nor `asr`")
         parser.parse_request({**request, "text": ""})  # A bad request is refused before the slow part.
         hypotheses = self.hypotheses(parser, audio, Request.read({**request, "text": ""}).lists)
         return parser.parse_request({**request, "hypotheses": hypotheses})
