@@ -1,11 +1,13 @@
 """One worker: it answers on the shared sockets, and changes its model when the supervisor says so."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import os
 import signal
 import socket
+import sys
 import threading
 from contextlib import AsyncExitStack, nullcontext, suppress
 from dataclasses import dataclass
@@ -110,7 +112,7 @@ class Worker:
                 else:
                     self.orders.send("discarded")
                 loaded = None
-                gc.collect()
+                _release_memory()
 
     def _load(self, source: Source) -> Parser:
         try:
@@ -138,6 +140,13 @@ class Worker:
         # With two threads or more, one slow request does not hold up the rest.
         queue = Queue(threads=max(2, min(4, usable_cores() // self.settings.workers)))
         self._service = Service(parser, token(), recogniser, queue, log=self.settings.log)
+
+
+def _release_memory() -> None:
+    """Unless it is asked, glibc keeps most of what the old model took."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class _Server(uvicorn.Server):
