@@ -1,6 +1,9 @@
 import json
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import meant
 from meant.data.hypotheses import vote_weights
@@ -89,7 +92,7 @@ def test_results_that_follow_one_another_are_joined():
         "results": [{"alternatives": alternatives(0.9)}, {"alternatives": [{}]}, {"alternatives": second}]
     }
     assert votes(asr=reply) == {"lights off in the hall": 0.8, "lights off in the hole": 0.2}
-    assert len(Request.read({"asr": [aws(*"abcdefgh")] * 500}).guesses) == 100
+    assert len(Request.read({"asr": [aws(*"abcdefgh")] * 100}).guesses) == 100
 
 
 @pytest.mark.parametrize(
@@ -150,6 +153,8 @@ def test_zero_is_a_log_score_or_a_confidence_that_was_not_set():
             ({"asr": reply}, "Vosk.*Deepgram.*Google.*Azure.*AWS Transcribe.*Whisper")
             for reply in [OFF, 7, [], {"words": [OFF]}, {"results": [{"a": 1}]}, [{"text": OFF, "score": -1}]]
         ),
+        ({"asr": [{}] * 101}, "asr: has 101 items"),
+        ({"asr": [aws(*OFF * 2)] * 100}, "limit of 1,000 alternatives"),
         ({"asr": '{"text": '}, "asr: not valid JSON"),
         ({"asr": {"text": 7}}, "asr.text: should be a string"),
         ({"asr": {"text": "a" * 2001}}, "asr: .*past the limit"),
@@ -171,3 +176,22 @@ def test_zero_is_a_log_score_or_a_confidence_that_was_not_set():
 def test_what_cannot_be_read_is_named(request_, message):
     with pytest.raises(meant.MeantError, match=message):
         Request.read(request_)
+
+
+KEYS = (
+    "text alternatives transcript confidence results channels channel segments NBest Lexical type phrases "
+    "combinedPhrases error code RecognitionStatus channelTag partial avg_logprob stability"
+)
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.sampled_from([OFF, "", "{", "TurnInfo"]),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=3)
+    ),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(ANY_JSON)
+def test_any_json_gives_votes_or_a_message(reply):
+    with suppress(meant.MeantError):
+        assert vote_weights(Request.read({"asr": reply}).guesses).sum() == pytest.approx(1)

@@ -46,16 +46,13 @@ class Encoder:
         for i in range(sizes.encoder_layers):
             (x,) = _self_attention(graph, f"encoder.layers.{i}", x, bias)
             x = _feed_forward(graph, f"encoder.layers.{i}", x)
-        x, by_head = (
-            graph.norm("encoder.layer_norm", x),
-            graph.shape(0, 0, sizes.decoder_attention_heads, -1),
-        )
+        x = graph.norm("encoder.layer_norm", x)
+        by_head = graph.shape(0, 0, sizes.decoder_attention_heads, -1)
         for i in range(sizes.decoder_layers):
             for part in "kv":
                 projected = graph.linear(f"decoder.layers.{i}.encoder_attn.{part}_proj", x)
-                graph.output(
-                    graph.node("Transpose", graph.node("Reshape", projected, by_head), perm=[0, 2, 1, 3])
-                )
+                split = graph.node("Reshape", projected, by_head)
+                graph.output(graph.node("Transpose", split, perm=[0, 2, 1, 3]))
         self._session = graph.session()
 
     def __call__(self, samples: Floats) -> Encoded:

@@ -10,7 +10,8 @@ from meant.data.hypotheses import Hypothesis
 from meant.data.replies.node import Node
 from meant.data.replies.segments import Segment
 from meant.data.replies.shapes import read_segments
-from meant.errors import MeantError
+
+MAX_ALTERNATIVES = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +25,16 @@ def read_reply(given: Any) -> Reply:
     """One reply, or a list of those that make up a turn: as JSON text, parsed JSON or an SDK's objects."""
     root = Node(given, "asr").decoded()
     replies = root.items() if root.is_list and root.value else [root]
-    segments = [segment for reply in replies for segment in read_segments(reply.decoded())]
+    segments: list[Segment] = []
+    for reply in replies:
+        segments += read_segments(reply.decoded())
+        if sum(len(segment.alternatives) for segment in segments) > MAX_ALTERNATIVES:
+            raise root.error(f"is past the limit of {MAX_ALTERNATIVES:,} alternatives")
     doubts = dict.fromkeys(segment.doubt for segment in segments if segment.doubt)
     try:
         return Reply(_join([segment for segment in segments if segment.alternatives]), tuple(doubts))
     except ValueError as error:
-        raise MeantError(f"asr: {error}") from None
+        raise root.error(str(error)) from None
 
 
 def _join(segments: Sequence[Segment]) -> tuple[Hypothesis, ...]:

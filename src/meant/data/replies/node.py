@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel, to_pascal
 
-from meant.data.fields import MAX_MAGNITUDE
+from meant.data.fields import MAX_HYPOTHESES, MAX_MAGNITUDE
 from meant.data.json_text import parse_json
 from meant.errors import MeantError, excerpt
 
@@ -52,6 +52,8 @@ class Node:
     def items(self) -> list["Node"]:
         if self.value is not None and not self.is_list:
             raise self._should_be("a list")
+        if len(self.value or ()) > MAX_HYPOTHESES:
+            raise self.error(f"has {len(self.value):,} items, which is past the limit of {MAX_HYPOTHESES}")
         return [Node(item, f"{self.path}[{i}]") for i, item in enumerate(self.value or ())]
 
     def text(self) -> str:
