@@ -52,7 +52,7 @@ def test_the_same_as_a_clean_file_with_no_word(read, caplog, name, content):
             "text,intent\nplay [jazz](genre),music\n\nintent,text\nnull,who won",
             ":4: this row is read as",
         ),
-        ("a.csv", "text,intent\nplay [jazz](genre\u2060),music\u200b\nwho won,null", ":2: an invisible"),
+        ("a.csv", "text,intent\nplay [jazz](genre\u2060),music\u200b\nwho won,null", ":2: a label is read as it looks"),
         ("a.csv", f"stop,halt\ntext,intent\n{ROWS}", ":1: this row is above the header"),
         ("a.csv", "text,,intent\nplay [jazz](genre),loud,music\nwho won,,null", ":2: column 2 has no title"),
         (

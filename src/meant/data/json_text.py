@@ -28,12 +28,26 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def cause_of(error: json.JSONDecodeError) -> str:
+    """In the words of the slip, where it is a common one."""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and after.startswith(("}", "]")):
+        return "a comma stands after the last item"
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if after.startswith("```"):
+        return "this is the fence of a Markdown block; remove it"
+    if after.startswith(tuple("'“”„")):
+        return "JSON takes straight double quotes"
+    return error.msg
+
+
 def parse_json(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in text.rstrip() else ""
-        raise MeantError(f"not valid JSON at {line}column {error.colno}: {error.msg}") from None
+        raise MeantError(f"not valid JSON at {line}column {error.colno}: {cause_of(error)}") from None
     except RecursionError:
         raise MeantError("the JSON is nested too deeply") from None
     except ValueError:

@@ -25,7 +25,6 @@ from meant.data.formats import (
 )
 from meant.data.formats.detect import Format, Found
 from meant.data.formats.labels import tidy_labels
-from meant.data.formats.source import numbered_lines
 from meant.data.formats.trees import Node, json_tree
 from meant.errors import MeantError, excerpt
 
@@ -162,9 +161,9 @@ def _read_whole(path: Path, found: Found, partition: str | None) -> Sequence[Exa
         case Format.ALEXA:
             return alexa.read(path, _tree(path, text))
         case Format.SLURP:
-            return slurp.read_slurp(path, numbered_lines(text))
+            return slurp.read_slurp(path, jsonl.rows_of(path, text))
         case Format.MASSIVE:
-            return slurp.read_massive(path, numbered_lines(text), partition)
+            return slurp.read_massive(path, jsonl.rows_of(path, text), partition)
         case Format.PROSLU:
             return proslu.read(path, text)
     examples = Dataset(jsonl.read(path, jsonl.rows_of(path, text)))

@@ -68,7 +68,7 @@ def detect(path: Path) -> Found:
     text = read_text(path)
     if suffix in YAML:
         return Found(_yaml_format(text), text)
-    keys = _first_keys(text)
+    keys = set() if suffix == ".json" and _is_one_document(text) else _first_keys(text)
     if slurp.MASSIVE_KEY in keys or slurp.SLURP_KEY in keys:
         return Found(Format.MASSIVE if slurp.MASSIVE_KEY in keys else Format.SLURP, text, suffix != ".jsonl")
     if text.lstrip().startswith(("{", "[")) or suffix == ".json":
@@ -153,8 +153,20 @@ def _json_format(path: Path, text: str, suffix: str, first_keys: set[str]) -> Fo
     return None
 
 
+def _is_one_document(text: str) -> bool:
+    """Whether it starts with an object that runs over several lines, some of which may look like rows."""
+    first = text.lstrip().partition("\n")[0].rstrip()
+    return first.startswith("{") and first.count("{") > first.count("}")
+
+
 def _first_keys(text: str) -> set[str]:
-    for _, line in numbered_lines("\n".join(text.lstrip().split("\n", 50)[:50]))[:10]:
+    """The keys of the first rows, where the text is made of rows."""
+    keys: set[str] = set()
+    rows = numbered_lines("\n".join(text.lstrip().split("\n", 50)[:50]))
+    if text.lstrip().startswith("["):
+        with suppress(MeantError):
+            rows = jsonl.rows_of(Path(), text)
+    for _, row in rows[:10]:
         with suppress(MeantError):  # The reader that is chosen reports it.
-            return set(parse_row(line))
-    return set()
+            keys.update(parse_row(row))
+    return keys

@@ -120,7 +120,7 @@ def _entries(entities: Sequence[Entity], said: Iterable[Sequence[str]]) -> list[
 def in_language(source: object, data: Dataset, stated: str | None) -> Dataset:
     """The data with the language that its source states, and without types if none is read in it."""
     try:
-        language = check_language(str(stated)) if stated else None
+        language = check_language(stated.strip()) if stated else None
     except ValueError as error:
         logger.warning(f"{source}: {error}, and is passed over")
         language = None

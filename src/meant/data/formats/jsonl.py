@@ -11,7 +11,7 @@ import regex
 from meant.data.examples import Example
 from meant.data.formats.markup import LIKE_MARKUP, STAYS_AS_TEXT, unmark
 from meant.data.formats.source import Line, Notes, build_examples, numbered_lines
-from meant.data.json_text import dump_json, fold_keys, parse_row
+from meant.data.json_text import cause_of, dump_json, fold_keys, parse_row
 from meant.errors import MeantError, excerpt
 from meant.values.dates import read_now
 
@@ -45,7 +45,7 @@ def rows_of(path: Path, text: str) -> list[Line]:
             end = json.JSONDecoder().raw_decode(text, start)[1]
         except json.JSONDecodeError as error:
             place = f"{path}:{error.lineno}"
-            raise MeantError(f"{place}: not valid JSON at column {error.colno}: {error.msg}") from None
+            raise MeantError(f"{place}: not valid JSON at column {error.colno}: {cause_of(error)}") from None
         except (RecursionError, ValueError):
             raise MeantError(
                 f"{path}:{line}: the JSON is nested too deeply, or has too long a number"
@@ -69,7 +69,7 @@ def read(path: Path, lines: list[Line]) -> list[Example]:
                 fields["text"], offsets = "", {"start": 0, "end": 0}
         for key in ("slots", "excluded"):
             if isinstance(spans := fields.get(key), list):
-                fields[key] = [offsets | fold_keys(s) if isinstance(s, dict) else s for s in spans]
+                fields[key] = [offsets | _span(s) if isinstance(s, dict) else s for s in spans]
         if "expect" in fields:
             fields["expect"] = fold_keys(fields["expect"])
         commands = fields.get("commands")
@@ -83,6 +83,15 @@ def read(path: Path, lines: list[Line]) -> list[Example]:
 
     with Notes() as notes:
         return build_examples(path, [(row[0], row) for row in lines], convert)
+
+
+def _span(given: dict[str, Any]) -> dict[str, Any]:
+    """Tools for tables write an offset as 11.0."""
+    span: dict[str, Any] = fold_keys(given)
+    for key in ("start", "end"):
+        if isinstance(offset := span.get(key), float) and offset.is_integer():
+            span[key] = int(offset)
+    return span
 
 
 def _check_now(now: Any) -> None:

@@ -1,5 +1,6 @@
 """Labels that were typed or pasted otherwise than they look."""
 
+import unicodedata
 from dataclasses import replace
 from functools import cache
 
@@ -17,15 +18,19 @@ _INVISIBLE = regex.compile(
 )
 
 
+def _as_seen(label: str) -> str:
+    return unicodedata.normalize("NFC", regex.sub(r"\p{Zs}", " ", _INVISIBLE.sub("", label))).strip()
+
+
 def tidy_labels(data: Dataset) -> Dataset:
-    """Without invisible characters in intents and slot names, and with the intent "null" as out of scope."""
-    visible = cache(lambda label: _INVISIBLE.sub("", label).strip())
+    """Intents and slot names that look the same become the same, and the intent "null" is out of scope."""
+    visible = cache(_as_seen)
 
     def tidy(example: Example) -> Example:
         spans = (*example.slots, *example.excluded)
         labels = (example.intent or "", *example.commands, *(span.name for span in spans))
         if any(visible(label) != label for label in labels):
-            notes.add(example.place, "an invisible character in a label is left out")
+            notes.add(example.place, "a label is read as it looks, without an invisible character or odd space or accent")
             example = replace(
                 example,
                 intent=example.intent and visible(example.intent),

@@ -25,7 +25,8 @@ _TITLES = {
 }
 _LABELLED = ("text", "intent")
 _HEADER_WITHIN = 50
-_RULE = re.compile(r"[:+ ]*+[-=][-=:+ ]*+")
+# Markdown's rule under a header, and the fence around a block.
+_RULE = re.compile(r"[:+ ]*+[-=][-=:+ ]*+|```\w*+")
 # What a spreadsheet's failed formula becomes in a CSV file.
 _ERROR = re.compile(r"#(?:N/A|NAME\?|(?:NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC|ERROR)!)|Err:5\d\d")
 

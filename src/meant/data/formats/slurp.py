@@ -6,6 +6,7 @@ from typing import Any
 import regex
 
 from meant.data.examples import Example
+from meant.data.formats.markup import Piece, join_pieces
 from meant.data.formats.source import Line, build_examples, choose_partition, string_at
 from meant.data.json_text import parse_row
 from meant.errors import MeantError, excerpt
@@ -13,19 +14,19 @@ from meant.errors import MeantError, excerpt
 SLURP_KEY = "sentence_annotation"
 MASSIVE_KEY = "annot_utt"
 
-_SLOT = regex.compile(r"\[([^\[\]:]++): ?([^\[\]]++)\]")
+_SLOT = regex.compile(r"\[([^\[\]:]++):\s?([^\[\]]++)\]")
 
 
 def _unmark(marked: str) -> dict[str, Any]:
-    text, slots, position = "", [], 0
+    pieces: list[Piece] = []
+    position = 0
     for match in _SLOT.finditer(marked):
-        text += marked[position : match.start()]
-        slots.append({"name": match[1], "start": len(text), "end": len(text) + len(match[2])})
-        text, position = text + match[2], match.end()
-    text += marked[position:]
-    if "[" in text or "]" in text:
+        pieces += [(marked[position : match.start()], ()), (match[2], [{"name": match[1]}])]
+        position = match.end()
+    fields = join_pieces([*pieces, (marked[position:], ())])
+    if "[" in fields["text"] or "]" in fields["text"]:
         raise MeantError(f"a bracket in {excerpt(marked)} is not of the form [name : text]")
-    return {"text": text, "slots": slots}
+    return fields
 
 
 def read_slurp(path: Path, lines: list[Line]) -> list[Example]:
