@@ -36,9 +36,19 @@ def read(tmp_path):
         ("a.jsonl", "\n\ufeff".join(map(json.dumps, OBJECTS))),
         ("a.jsonl", json.dumps(OBJECTS, indent=1)),
         ("a.json", json.dumps(OBJECTS)),
+        ("a.csv", f"```csv\ntext,intent\n{ROWS}```"),
+        (
+            "a.jsonl",
+            '{"text": "play jazz", "intent": "music", "slots": [{"name": "genre", "start": 5.0, "end": 9.0}]}\n'
+            + json.dumps(OBJECTS[1]),
+        ),
+        (
+            "a.json",
+            '{"luis_schema_version": "7.0.0", "utterances": [\n{"text": "play jazz", "intent": "music", '
+            '"entities": [{"entity": "genre", "startPos": 5, "endPos": 8}]},\n{"text": "who won", "intent": "None"}\n]}',
+        ),
         ("a.jsonl", "\n".join(json.dumps(row, indent=2) for row in OBJECTS)),
     ],
-    ids=range(9),
 )
 def test_the_same_as_a_clean_file_with_no_word(read, caplog, name, content):
     assert (read(name, content), caplog.text) == (CLEAN, "")
@@ -52,7 +62,11 @@ def test_the_same_as_a_clean_file_with_no_word(read, caplog, name, content):
             "text,intent\nplay [jazz](genre),music\n\nintent,text\nnull,who won",
             ":4: this row is read as",
         ),
-        ("a.csv", "text,intent\nplay [jazz](genre\u2060),music\u200b\nwho won,null", ":2: a label is read as it looks"),
+        (
+            "a.csv",
+            "text,intent\nplay [jazz](genre\u2060),music\u200b\nwho won,null",
+            ":2: a label is read as it looks",
+        ),
         ("a.csv", f"stop,halt\ntext,intent\n{ROWS}", ":1: this row is above the header"),
         ("a.csv", "text,,intent\nplay [jazz](genre),loud,music\nwho won,,null", ":2: column 2 has no title"),
         (
@@ -61,7 +75,6 @@ def test_the_same_as_a_clean_file_with_no_word(read, caplog, name, content):
             ":6: the intent 'Null' is read as",
         ),
     ],
-    ids=range(5),
 )
 def test_the_same_as_a_clean_file_with_a_warning(read, caplog, name, content, warning):
     assert read(name, content) == CLEAN
@@ -89,7 +102,6 @@ def test_the_same_as_a_clean_file_with_a_warning(read, caplog, name, content, wa
         ("a.jsonl", '{"text": "[a](b)", "intent": "a", "slots": []}', "[a](b)", ":1: the row has `slots`"),
         ("a.jsonl", '{"text": "[a]{b}", "intent": "a"}', "[a]{b}", ":1: the text has brackets"),
     ],
-    ids=range(12),
 )
 def test_a_doubtful_text_is_named(read, caplog, name, content, text, warning):
     assert [one.text for one in read(name, content)] == [text]
@@ -104,6 +116,9 @@ def test_a_doubtful_text_is_named(read, caplog, name, content, text, warning):
             "text,intent,notes\nlights off, please,off\nhi,greet",
             ":2: the text seems to be cut at a comma",
         ),
+        ("a.yml", "nlu:\n- intent:\xa0a\n  examples: [hi]", ":3: not valid YAML: .* a no-break space"),
+        ("a.jsonl", '{"text": "a", "intent": "a",}', ":1: .* a comma stands after the last item"),
+        ("a.jsonl", '```json\n{"text": "a", "intent": "a"}\n```', ":1: .* the fence of a Markdown block"),
         ("a.csv", "text,intent\nhi,#N/A", ":2: intent: the cell holds the error #N/A"),
         ("a.csv", "text,intent\nhi,\u200b", ":2: intent: is blank"),
         ("a.yml", "nlu:\n- intent: a\n  examples: |\n    - hi\n    - intent: b", ":5: .* is indented as an"),
@@ -121,7 +136,6 @@ def test_a_doubtful_text_is_named(read, caplog, name, content, text, warning):
         ("a.jsonl", '[\n{"text": "a", "intent": "a"},\n', ":2: the array is not closed"),
         ("a.json", '[\n{"text": "a", "intent": "a"},\n{"text" "b"}]', ":3: not valid JSON"),
     ],
-    ids=range(9),
 )
 def test_an_ambiguous_file_names_the_cause(read, name, content, cause):
     with pytest.raises(meant.MeantError, match=cause):

@@ -50,7 +50,10 @@ ROW = {
 }
 LISTS = {"time": ["noon", {"value": 7, "synonyms": ["seven"]}]}
 CITY = {"automatically_extensible": False, "data": [{"value": "Rome", "synonyms": ["Roma"]}]}
-CHUNKS = [{"text": "to "}, {"text": "Lima", "entity": "city", "slot_name": "to", "meta": "@city", "alias": "to"}]
+CHUNKS = [
+    {"text": "to "},
+    {"text": "Lima", "entity": "city", "slot_name": "to", "meta": "@city", "alias": "to"},
+]
 RASA = [
     {"intent": "a+b", "examples": [{"text": '[NYC]{"entity": "time", "role": "r"} [x](y:z)'}]},
     {"synonym": "New York", "examples": ["NYC"]},
@@ -67,10 +70,26 @@ PROJECTS = {
     "rasa block": {"a.yml": "nlu:\n- intent: a\n  examples: |\n    - [b](c)\n    - d\n"},
     "rasa markdown": {"a.md": RASA_MARKDOWN},
     "rasa json": {"a.json": RASA_JSON},
-    "snips json": {"a.json": {"language": "en", "intents": {"a": {"utterances": [{"data": CHUNKS}]}}, "entities": {"city": CITY}}},
+    "snips json": {
+        "a.json": {
+            "language": "en",
+            "intents": {"a": {"utterances": [{"data": CHUNKS}]}},
+            "entities": {"city": CITY},
+        }
+    },
     "snips yaml": {
-        "a.yml": {"type": "intent", "name": "a", "slots": [{"name": "to", "entity": "city"}], "utterances": ["[to] [n:snips/number](2)"]},
-        "b.yml": {"type": "entity", "name": "city", "automatically_extensible": False, "values": [["a", "b"], "c"]},
+        "a.yml": {
+            "type": "intent",
+            "name": "a",
+            "slots": [{"name": "to", "entity": "city"}],
+            "utterances": ["[to] [n:snips/number](2)"],
+        },
+        "b.yml": {
+            "type": "entity",
+            "name": "city",
+            "automatically_extensible": False,
+            "values": [["a", "b"], "c"],
+        },
     },
     "dialogflow": {
         "agent.json": {"language": "en"},
@@ -84,22 +103,50 @@ PROJECTS = {
     "alexa": {"a.json": ALEXA},
     "slurp": {"a.jsonl": {"sentence_annotation": "at [time : nine]", "scenario": "a", "action": "b"}},
     "massive": {"a.jsonl": {"annot_utt": "at [time : nine]", "intent": "a", "partition": "train"}},
-    "proslu": {"a.json": {"1": {"用户话语": "播放", "intent": "a", "slot": ["O", "B-x"], "UP": {"是否有车": [1, 0]}, "CA": []}}},
+    "proslu": {
+        "a.json": {
+            "1": {
+                "用户话语": "播放",
+                "intent": "a",
+                "slot": ["O", "B-x"],
+                "UP": {"是否有车": [1, 0]},
+                "CA": [],
+            }
+        }
+    },
     "bio": {"seq.in": "play jazz\n", "seq.out": "O B-genre\n", "label": "a\n"},
 }
 REQUESTS = [
     {"text": "wake me at nine", "now": NOW, "lists": LISTS, "profile": {"transport": {"train": 1}}, "id": 1},
-    {"hypotheses": [{"text": "at nine", "score": -1}, {"text": "", "score": -2}], "intents": ["a"]},
+    {"hypotheses": [{"text": "at nine", "score": -1}, {"text": "", "score": -2}], "intents": ["alarm"]},
     {"hypotheses": [{"text": "nine", "confidence": 0.5}], "expect": {"slots": ["time"]}},
     {"asr": {"text": "at nine", "segments": [{"text": "at nine", "avg_logprob": -0.1, "no_speech_prob": 0}]}},
     {"asr": {"results": [{"alternatives": [{"transcript": "at nine", "confidence": 0.9}]}]}},
-    {"asr": {"RecognitionStatus": "Success", "NBest": [{"Lexical": "nine", "Display": "9", "Confidence": 1}]}},
+    {
+        "asr": {
+            "RecognitionStatus": "Success",
+            "NBest": [{"Lexical": "nine", "Display": "9", "Confidence": 1}],
+        }
+    },
 ]
 
 TOKENS = st.sampled_from(
     [
         *"[](){}\"',;:|#-+*&!\\ \t\n\r\0\x85\u200b\u2028\ufeff（🙂é",
-        *("", "null", "None", "```", "<!--", "\\ud800", "\\U99999999", "- ", ": ", "---\n", "1e999", "9" * 5000),
+        *(
+            "",
+            "null",
+            "None",
+            "```",
+            "<!--",
+            "\\ud800",
+            "\\U99999999",
+            "- ",
+            ": ",
+            "---\n",
+            "1e999",
+            "9" * 5000,
+        ),
         *("[" * 3000, "[a](" * 900, " " * 5000, "a" * 3000, "a/" * 900, '{"a":' * 3000, "text", "intent"),
     ]
 )
@@ -208,7 +255,7 @@ def test_archives(suffix, data):
             archive.writestr(zipfile.ZipInfo(name), damaged_text(data.draw, text) if name == chosen else text)
     content = bytearray(saved.getvalue())
     for _ in range(0 if chosen else 3):
-        content[-data.draw(st.integers(1, 900))] = data.draw(st.integers(0, 255))
+        content[-data.draw(st.integers(1, min(900, len(content))))] = data.draw(st.integers(0, 255))
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, f"a{suffix}")).write_bytes(content)
         read_and_convert(path, Path(scratch, "out"))

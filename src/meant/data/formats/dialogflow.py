@@ -43,7 +43,7 @@ def is_export(path: Path) -> bool:
 
 
 def read_folder(folder: Path) -> Dataset:
-    paths = [folder / AGENT, *folder.glob("*/*.json")]
+    paths = [folder / AGENT, *folder.glob("*/*.[jJ][sS][oO][nN]")]
     return _Agent(folder, {p.relative_to(folder).as_posix(): partial(read_text, p) for p in paths}).read()
 
 
@@ -85,14 +85,14 @@ class _Agent:
         for name in sorted(self._files):
             folder, _, file = name.partition("/")
             mark = {"intents": "_usersays_", "entities": "_entries_"}.get(folder)
-            if not mark or not file.endswith(".json") or file.startswith("."):
+            if not mark or not file.lower().endswith(".json") or file.startswith("."):
                 continue
             if mark in file:
                 stem, _, ending = name.rpartition(mark)
-                if ending.lower() != f"{language}.json" or f"{stem}.json" not in self._files:
+                if ending.lower() != f"{language}.json" or f"{stem}.json".lower() not in lower:
                     self._lose(f"files in other languages than {language}, or of no intent or entity", file)
                 continue
-            part = lower.get(f"{name.removesuffix('.json')}{mark}{language}.json".lower())
+            part = lower.get(f"{name.rpartition('.')[0]}{mark}{language}.json".lower())
             tree, rows = self._tree(name), self._tree(part) if part else []
             with noting(self._problems, self._root / name):
                 if not isinstance(rows, list):

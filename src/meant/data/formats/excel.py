@@ -13,7 +13,7 @@ from meant.errors import MeantError
 
 SUFFIXES = (".xlsx", ".xlsm")
 
-_MAX_ROWS, _MAX_COLUMNS = 1_048_576, 256
+_MAX_ROWS, _MAX_COLUMNS, _MAX_FORMAT = 1_048_576, 256, 255
 # A number format with one run of digits, such as 000, 0.0% or "$"#,##0.00.
 _NUMBER_FORMAT = re.compile(r"([^0#?]*)([#,]*)(0+)(?:\.(0+))?([^0#?]*)")
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].')
@@ -84,7 +84,9 @@ def _formatted(number: float, number_format: str) -> str:
     plain = f"{number:.15g}" if isinstance(number, float) else str(number)
     if number_format.lower() in ("general", "@"):
         return plain
-    literals = _LITERAL.sub(lambda match: "".join(match.groups("")), number_format.partition(";")[0])
+    literals = _LITERAL.sub(
+        lambda match: "".join(match.groups("")), number_format[:_MAX_FORMAT].partition(";")[0]
+    )
     if not (parts := _NUMBER_FORMAT.fullmatch(literals)):
         return Unreadable(
             f"the cell holds {plain} in the format {number_format}; format it as text, and retype it"

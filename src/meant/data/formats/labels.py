@@ -30,7 +30,10 @@ def tidy_labels(data: Dataset) -> Dataset:
         spans = (*example.slots, *example.excluded)
         labels = (example.intent or "", *example.commands, *(span.name for span in spans))
         if any(visible(label) != label for label in labels):
-            notes.add(example.place, "a label is read as it looks, without an invisible character or odd space or accent")
+            notes.add(
+                example.place,
+                "a label is read as it looks, without an invisible character or odd space or accent",
+            )
             example = replace(
                 example,
                 intent=example.intent and visible(example.intent),

@@ -121,33 +121,39 @@ def is_markdown(text: str) -> bool:
     return bool(_SECTION.search(_NOT_DATA.sub("", text)))
 
 
-def read_markdown(content: Content, text: str) -> None:
-    def blank(match: regex.Match[str]) -> str:
+def _markdown_lines(content: Content, text: str) -> list[Line]:
+    """Without comments and blocks of code."""
+    kept, position, line = [], 0, 1
+    for match in _NOT_DATA.finditer(text):
+        line += text.count("\n", position, match.start())
         if not match[0].endswith(">"):
-            line = text.count("\n", 0, match.start()) + 1
-            content.notes.add(
-                f"{content.path}:{line}", "a block of code, or a comment left open, is passed over"
-            )
-        return "\n" * match[0].count("\n")
+            content.notes.add(f"{content.path}:{line}", "a block of code, or an open comment, is passed over")
+        breaks = match[0].count("\n")
+        kept += [text[position : match.start()], "\n" * breaks]
+        position, line = match.end(), line + breaks
+    return [(number, row.strip()) for number, row in numbered_lines("".join(kept) + text[position:])]
 
+
+def read_markdown(content: Content, text: str) -> None:
     sections: list[tuple[str, str, int, list[Line]]] = [("", "", 0, [])]
-    for number, raw in numbered_lines(_NOT_DATA.sub(blank, text)):
-        line, place, (kind, _, _, lines) = raw.strip(), f"{content.path}:{number}", sections[-1]
+    for number, line in _markdown_lines(content, text):
+        place, (kind, _, _, lines) = f"{content.path}:{number}", sections[-1]
         heading = _HEADING.fullmatch(line)
         if heading and heading["name"] is not None and heading["kind"].strip().lower() in _KINDS:
             sections.append((heading["kind"].strip().lower(), heading["name"].strip(), number, []))
-        elif heading and line.startswith("##"):
-            # Its lines must not join the section above.
+        elif line.startswith("##"):  # Its lines must not join the section above.
             sections.append(("", "", number, []))
-        elif line[0] in "-*+" and line.strip("-*+ ") and kind:
+        elif not line.strip("-*+ "):
+            continue
+        elif line[0] in "-*+" and kind:
             lines.append((number, line[1:].strip()))
-        elif line[0] in "-*+" and line.strip("-*+ "):
+        elif line[0] in "-*+":
             content.notes.add(
-                place, "this line is under no heading such as `## intent:NAME`, and is passed over"
+                place, "this line is under no heading like `## intent:NAME`, and is passed over"
             )
         elif kind == "lookup" and not heading:
             lines += content.lookup_file(line, number)
-        elif kind and line.strip("-*+ "):
+        elif kind:
             content.notes.add(place, f"{excerpt(line)} is no example after `- `, and is passed over")
     for kind, name, number, lines in sections:
         try:

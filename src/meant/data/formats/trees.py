@@ -148,8 +148,7 @@ def yaml_trees(file: object, text: str) -> list[Any]:
         trees = [plain(node) for node in yaml.compose_all(text, yaml.SafeLoader)]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        marked = regex.match(r"\s*-\s+\[.*\]\S", "".join(text.split("\n")[line - 1 : line]))
-        hint = "; put a sentence that starts with a slot in quotes" if marked else ""
+        hint = _hint("\n".join(text.split("\n")[max(0, line - 2) : line]))
         raise MeantError(f"{file}:{line}: not valid YAML: {error.problem}{hint}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
@@ -171,3 +170,11 @@ def _mishap(node: Any, text: str) -> str | None:
     if node.end_mark.line > node.start_mark.line and " - " in node.value:
         return "YAML joined the next line to this one, as it is indented further"
     return None
+
+
+def _hint(lines: str) -> str:
+    if "\xa0" in lines:
+        return "; a no-break space stands here or just above, where YAML needs a plain one"
+    if regex.search(r"(?m)^[ ]*+- ++\[[^\]]*+\][({]", lines):
+        return "; put a sentence that starts with a slot in quotes"
+    return ""
