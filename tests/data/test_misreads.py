@@ -39,13 +39,14 @@ def read(tmp_path):
         ("a.csv", f"```csv\ntext,intent\n{ROWS}```"),
         (
             "a.jsonl",
-            '{"text": "play jazz", "intent": "music", "slots": [{"name": "genre", "start": 5.0, "end": 9.0}]}\n'
-            + json.dumps(OBJECTS[1]),
+            '{"text": "play jazz", "intent": "music", '
+            '"slots": [{"name": "genre", "start": 5.0, "end": 9.0}]}\n' + json.dumps(OBJECTS[1]),
         ),
         (
             "a.json",
             '{"luis_schema_version": "7.0.0", "utterances": [\n{"text": "play jazz", "intent": "music", '
-            '"entities": [{"entity": "genre", "startPos": 5, "endPos": 8}]},\n{"text": "who won", "intent": "None"}\n]}',
+            '"entities": [{"entity": "genre", "startPos": 5, "endPos": 8}]},\n'
+            '{"text": "who won", "intent": "None"}\n]}',
         ),
         ("a.jsonl", "\n".join(json.dumps(row, indent=2) for row in OBJECTS)),
     ],

@@ -9,12 +9,13 @@ from pathlib import Path
 from meant.data.examples import Dataset, Example
 from meant.data.formats import (
     alexa,
-    azure,
+    clu,
     detect,
     dialogflow,
     folders,
     foreign,
     jsonl,
+    luis,
     proslu,
     rasa,
     rasa_files,
@@ -155,9 +156,9 @@ def _read_whole(path: Path, found: Found, partition: str | None) -> Sequence[Exa
         case Format.SNIPS_JSON:
             return snips.read_json(path, _tree(path, text))
         case Format.LUIS:
-            return azure.read_luis(path, _tree(path, text))
+            return luis.read(path, _tree(path, text))
         case Format.CLU:
-            return azure.read_clu(path, _tree(path, text), partition)
+            return clu.read(path, _tree(path, text), partition)
         case Format.ALEXA:
             return alexa.read(path, _tree(path, text))
         case Format.SLURP:

@@ -14,7 +14,8 @@ from meant.data.fields import SlotType
 from meant.data.formats.entities import in_language
 from meant.data.formats.rasa_files import Content
 from meant.data.formats.source import Notes
-from meant.data.formats.trees import as_node, noting, yaml_trees
+from meant.data.formats.trees import Node, as_node, yaml_trees
+from meant.errors import MeantError
 
 logger = logging.getLogger(__name__)
 
@@ -58,20 +59,26 @@ class Project:
 
     def read_config(self, path: Path, text: str) -> None:
         """A config is not needed, so what is wrong with it is only a warning."""
-        self._config, problems = path, list[str]()
-        with noting(problems, path):
+        self._config = path
+        try:
             for tree in yaml_trees(path, text):
-                self._language = as_node(tree).at("language", str, "")
-                steps = tree.at("pipeline", object, "")  # It may also be the name of a ready pipeline.
-                for step in map(as_node, steps if isinstance(steps, list) else ()):
-                    if "duckling" in step.at("name", str, "").lower():
-                        dimensions = [str(name) for name in step.at("dimensions", list, [])]
-                        self._duckling.append((f"{path}:{step.line}", dimensions))
-                        self._language = step.at("locale", str, "") or self._language
-                    if symbol := step.at("intent_split_symbol", str, ""):
-                        self._split_symbols.append(str(symbol))
-        for problem in problems:
-            logger.warning(f"{problem}; the rest of the config is passed over")
+                self._add_config(path, as_node(tree))
+        except MeantError as error:
+            place = "" if str(error).startswith(str(path)) else f"{path}: "
+            logger.warning(f"{place}{error}; the rest of the config is passed over")
+
+    def _add_config(self, path: Path, config: Node) -> None:
+        self._language = config.at("language", str, "")
+        steps = config.at("pipeline", object, "")  # It may also be the name of a ready pipeline.
+        for step in map(as_node, steps if isinstance(steps, list) else ()):
+            if "duckling" in step.at("name", str, "").lower():
+                dimensions = step.at("dimensions", object, "")  # `null` means all.
+                names = [str(name) for name in dimensions] if isinstance(dimensions, list) else []
+                self._duckling.append((f"{path}:{step.line}", names))
+                if (locale := step.at("locale", str, "")) not in ("", "null"):
+                    self._language = locale
+            if symbol := step.at("intent_split_symbol", str, ""):
+                self._split_symbols.append(str(symbol))
 
     def complete(self, data: Dataset) -> Dataset:
         """All the data that was read, with the project's commands, lists and types."""
