@@ -11,6 +11,7 @@ import meant
 from meant.runtime.result import RankedIntent
 
 RELEASED_MODEL = Path(__file__).parent / "released" / "format-1" / "model"
+MARKUP = '<img src=x onerror="document.title=1">'
 
 
 def _spans(marked):

@@ -1,184 +1,146 @@
-// Labels and sentences reach the page only as text nodes.
+// From what is typed or said to a request. An answer is shown only while it answers what is on the page.
 
-const MOST_SECONDS = 29;
-const REASONS = {
-  accept: "Sure enough to act on.",
-  confirm: "Ask the speaker first: the intent or a slot is in doubt.",
-  reject: "No intent is likely enough.",
-};
+import { buildControls, readControls } from "./controls.js";
+import { $, printable } from "./elements.js";
+import { startRecording } from "./microphone.js";
+import { markStale, showNoResult, showResult } from "./result.js";
 
-const $ = (id) => document.getElementById(id);
-const percent = (share) => `${Math.round(100 * share)}%`;
-const fields = new Map(); // A profile field's name, and what reads its controls.
+const MILLISECONDS = { typing: 80, stale: 500, retry: 2000, text: 15_000, audio: 300_000 };
+
+let model = null;
+let latest = 0; // The number of the newest change to the page. Answers to older ones are dropped.
 let recording = null;
-let latest = 0;
-let timer;
+let isTranscribing = false;
+let nextUpdate, staleLimit;
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+class Unreachable extends Error {}
 
 function say(message, isError = false) {
-  Object.assign($("status"), { textContent: message, className: isError ? "error" : "" });
+  Object.assign($("status"), { textContent: printable(message), className: isError ? "error" : "" });
 }
 
-async function call(route, body) {
-  const headers = $("token").value ? { Authorization: `Bearer ${$("token").value}` } : {};
-  const response = await fetch(route, { method: body ? "POST" : "GET", body, headers });
-  $("sign-in").hidden = response.status !== 401;
-  const content = await response.json();
-  if (!response.ok) throw new Error(content.error);
-  return content;
-}
-
-/** The browser's time with its offset, from which dates are counted. */
-function now() {
-  const ahead = -new Date().getTimezoneOffset();
-  const local = new Date(Date.now() + ahead * 60_000).toISOString().slice(0, 19);
-  const offset = new Date(Math.abs(ahead) * 60_000).toISOString().slice(11, 16);
-  return `${local}${ahead < 0 ? "-" : "+"}${offset}`;
-}
-
-function context() {
-  const known = [...fields].map(([name, read]) => [name, read()]).filter(([, value]) => value !== null);
-  return { profile: Object.fromEntries(known), now: now() };
-}
-
-function optionControls(field) {
-  const sliders = field.options.map(() => element("input", { type: "range", min: 0, max: 100, step: 5, value: 0 }));
-  const labels = sliders.map((slider, i) => {
-    const shown = element("span", {}, "0%");
-    slider.addEventListener("input", () => (shown.textContent = `${slider.value}%`));
-    slider.ariaLabel = field.options[i];
-    return element("label", {}, element("bdi", {}, field.options[i]), slider, shown);
-  });
-  const read = () => {
-    const weights = sliders.map((slider, i) => [field.options[i], slider.value / 100]).filter(([, w]) => w);
-    return weights.length ? Object.fromEntries(weights) : null;
-  };
-  return [element("div", { className: "weights" }, ...labels), read];
-}
-
-function booleanControls(field) {
-  const choices = [["not known", "null"], ["yes", "true"], ["no", "false"]];
-  const select = element("select", { ariaLabel: field.name }, ...choices.map((choice) => new Option(...choice)));
-  return [select, () => JSON.parse(select.value)];
-}
-
-function numberControls(field) {
-  const isList = field.kind === "vector";
-  const kind = isList ? { placeholder: `${field.length} numbers, with commas` } : { type: "number", step: "any" };
-  const input = element("input", { ariaLabel: field.name, placeholder: "not known", ...kind });
-  const value = () => (isList ? input.value.split(",").map(Number) : Number(input.value));
-  return [input, () => (input.value.trim() ? value() : null)];
-}
-
-function show(request, result) {
-  $("empty").hidden = true;
-  $("result").hidden = false;
-  $("intent").textContent = result.intent ?? "no intent";
-  Object.assign($("decision"), { textContent: result.decision, className: result.decision });
-  $("reason").textContent = [result.ranking.length ? REASONS[result.decision] : "No words.", ...(result.warnings ?? [])].join(" ");
-
-  const characters = [...result.text]; // Offsets count code points.
-  const label = (slot) => [slot.name, slot.role, slot.group].filter(Boolean).join(", ");
-  const marked = result.slots.flatMap((slot, i) => [
-    characters.slice(result.slots[i - 1]?.end ?? 0, slot.start).join(""),
-    element("mark", {}, slot.text, element("small", {}, label(slot))),
-  ]);
-  $("sentence").replaceChildren(...marked, characters.slice(result.slots.at(-1)?.end ?? 0).join(""));
-
-  const ranked = ({ intent, confidence }) =>
-    element("li", {}, element("bdi", {}, intent), element("progress", { value: confidence, ariaHidden: "true" }), element("span", {}, percent(confidence)));
-  $("ranking").replaceChildren(...result.ranking.map(ranked));
-
-  const cells = (slot) => [label(slot), slot.text, JSON.stringify(slot.value), percent(slot.confidence)];
-  const row = (slot) => element("tr", {}, ...cells(slot).map((cell) => element("td", {}, cell)));
-  $("slots").hidden = !result.slots.length;
-  $("slots").tBodies[0].replaceChildren(...result.slots.map(row));
-  $("json").textContent = [request, result].map((part) => JSON.stringify(part, null, 2)).join("\n\n");
-}
-
-/** An answer is dropped if a later request has been sent. */
-async function ask(route, request, body) {
-  const number = ++latest;
+async function call(route, body, patience = MILLISECONDS.text) {
+  const token = $("token").value.trim();
+  if (/[^ -~\xa0-\xff]/.test(token)) throw new Error("That token is wrong: it has characters that no token can.");
+  const options = { method: body ? "POST" : "GET", body, headers: token ? { Authorization: `Bearer ${token}` } : {} };
+  let response, text;
   try {
-    const result = await call(route, body);
+    response = await fetch(route, { ...options, signal: AbortSignal.timeout(patience) });
+    text = await response.text();
+  } catch (error) {
+    const cause = error.name === "TimeoutError" ? `has not answered in ${patience / 1000} seconds` : "cannot be reached";
+    throw new Unreachable(`The server ${cause}. Is \`meant serve\` still running?`);
+  }
+  if (!response.headers.get("Content-Type")?.includes("json")) throw new Unreachable(`The server answers with status ${response.status}.`);
+  if (token === $("token").value.trim()) $("sign-in").hidden = response.status !== 401;
+  if (response.status === 401) throw new Error(token ? "That token is wrong." : "Give the token above first.");
+  if (!response.ok) throw new Error(JSON.parse(text).error);
+  return { content: JSON.parse(text), identity: response.headers.get("Meant-Model") };
+}
+
+/** Whether the server now has another model than the controls were built for. */
+async function refreshModel() {
+  const { content } = await call("v1/model");
+  if (JSON.stringify(content) === JSON.stringify(model)) return false;
+  buildControls((model = content));
+  $("record").hidden = !model.audio;
+  return true;
+}
+
+async function parse(text) {
+  if (!model || !text) await refreshModel();
+  if (!text) return null;
+  const request = { text, ...readControls() };
+  try {
+    const { content, identity } = await call("v1/parse", JSON.stringify(request));
+    if (identity === model.model || !(await refreshModel())) return [request, content];
+  } catch (error) {
+    if (error instanceof Unreachable || !(await refreshModel())) throw error;
+  }
+  return parse(text); // The request was made for the model before.
+}
+
+/** `notice` stays beside the answer. */
+async function update(notice = "", isError = false) {
+  if (isTranscribing) return;
+  const number = ++latest;
+  clearTimeout(nextUpdate);
+  try {
+    const answer = await parse($("text").value);
     if (number !== latest) return;
-    say("");
-    $("text").value = request.text === undefined ? result.text : $("text").value;
-    show(request, result);
+    if (answer) showResult(...answer, model);
+    else showNoResult("Type a sentence to see what the model makes of it.");
+    say(recording ? "Recording…" : notice, isError);
   } catch (error) {
     if (number !== latest) return;
-    $("result").hidden = true;
+    showNoResult("No answer.");
     say(error.message, true);
+    if (error instanceof Unreachable) nextUpdate = setTimeout(update, MILLISECONDS.retry);
   }
+  clearTimeout(staleLimit);
 }
 
-function parseText() {
-  const request = { text: $("text").value, ...context() };
-  if (request.text || !$("result").hidden) ask("v1/parse", request, JSON.stringify(request));
+function changed() {
+  latest++;
+  if (isTranscribing) return;
+  markStale();
+  [nextUpdate, staleLimit].forEach(clearTimeout);
+  nextUpdate = setTimeout(update, MILLISECONDS.typing);
+  staleLimit = setTimeout(showNoResult, MILLISECONDS.stale, "Waiting for the server…");
+}
+
+function setTranscribing(on) {
+  isTranscribing = $("text").readOnly = on;
+  $("record").ariaDisabled = on;
+}
+
+async function transcribe(audio) {
+  const number = ++latest;
+  [nextUpdate, staleLimit].forEach(clearTimeout);
+  setTranscribing(true);
+  showNoResult("Waiting for the transcript…");
+  say("Transcribing… The first recording loads the recogniser, which takes longer.");
+  let request, answer;
+  try {
+    const form = new FormData();
+    form.append("audio", audio, "recording");
+    form.append("request", JSON.stringify((request = readControls())));
+    answer = await call("v1/parse/audio", form, MILLISECONDS.audio);
+  } finally {
+    setTranscribing(false);
+  }
+  if (!answer.content.ranking.length) return update("No speech was heard in the recording.");
+  $("text").value = answer.content.text;
+  if (number !== latest || answer.identity !== model.model) return update(); // A control or the model has changed.
+  say("");
+  showResult(request, answer.content, model);
 }
 
 async function toggleRecording() {
   if (recording) return recording.stop();
-  $("record").disabled = true;
+  if ($("record").ariaDisabled === "true") return;
   try {
-    recording = new MediaRecorder(await navigator.mediaDevices.getUserMedia({ audio: true }));
-  } catch (error) {
-    return say(`No microphone. Browsers give one only to localhost or over HTTPS. (${error.message})`, true);
-  } finally {
-    $("record").disabled = false;
-    $("record").focus();
-  }
-  const limit = setTimeout(() => recording.stop(), MOST_SECONDS * 1000);
-  recording.addEventListener("dataavailable", ({ data }) => {
-    clearTimeout(limit);
-    for (const track of recording.stream.getTracks()) track.stop();
+    $("record").ariaDisabled = true;
+    recording = await startRecording().finally(() => ($("record").ariaDisabled = false));
+    $("record").textContent = "Stop";
+    say("Recording…");
+    const audio = await recording.recorded;
     recording = null;
     $("record").textContent = "Record";
-    say("Transcribing… The first recording loads the recogniser, which takes longer.");
-    const [request, form] = [context(), new FormData()];
-    form.append("audio", data, "recording");
-    form.append("request", JSON.stringify(request));
-    ask("v1/parse/audio", request, form);
-  });
-  recording.start();
-  $("record").textContent = "Stop";
-  say("Recording…");
-}
-
-async function start() {
-  let model;
-  try {
-    model = await call("v1/model");
+    await transcribe(audio);
   } catch (error) {
-    return say($("sign-in").hidden || $("token").value ? error.message : "", true);
+    update(error.message, true);
   }
-  say("");
-  $("known-intents").textContent = model.intents.join(", ");
-  $("known-slots").textContent = model.slots.join(", ") || "None.";
-  $("record").hidden = !model.audio;
-  $("profile").hidden = !model.profile.length;
-  for (const field of model.profile.filter(({ name }) => !fields.has(name))) {
-    const [controls, read] = ({ options: optionControls, boolean: booleanControls }[field.kind] ?? numberControls)(field);
-    fields.set(field.name, read);
-    $("profile").append(element("fieldset", {}, element("legend", {}, field.name), controls));
-  }
-  parseText();
 }
 
-for (const [id, action] of [["ask", parseText], ["sign-in", start]]) {
-  $(id).addEventListener("submit", (event) => {
+for (const form of document.forms) {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    action();
+    changed();
   });
 }
-document.querySelector("main").addEventListener("input", () => {
-  clearTimeout(timer);
-  timer = setTimeout(parseText, 80);
-});
+document.querySelector("main").addEventListener("input", changed);
 $("record").addEventListener("click", toggleRecording);
-start();
+// The server may have been restarted from another window. Its errors wait for the next request.
+addEventListener("focus", () => model && refreshModel().then((isNew) => isNew && changed(), () => {}));
+update();

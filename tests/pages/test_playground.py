@@ -1,0 +1,225 @@
+import json
+import re
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+from playwright.sync_api import expect
+from results import MARKUP, RELEASED_MODEL, result, several
+
+MODEL = {"intents": ["book"], "slots": ["day"], "profile": [], "accept_from": 0.7, "audio": True}
+TRANSPORT = {"name": "transport", "kind": "options", "options": ["plane", "train"]}
+
+
+@pytest.fixture(scope="module")
+def address(serving):
+    with serving(RELEASED_MODEL) as (_, port):
+        yield f"http://127.0.0.1:{port}/"
+
+
+@pytest.fixture
+def mocked(page, address):
+    """Opens the page on a made-up model. Without an `answer`, requests wait in the list that is returned."""
+
+    def mocked(answer=None, **model):
+        routes = []
+
+        def parse(route):
+            routes.append(route)
+            if answer:
+                route.fulfill(json=answer.to_dict())
+
+        page.route("**/v1/model", lambda route: route.fulfill(json=MODEL | model))
+        page.route(re.compile("/v1/parse"), parse)
+        page.goto(address)
+        expect(page.locator("#empty")).to_contain_text("Type a sentence")
+        return routes
+
+    return mocked
+
+
+def say(page, text):
+    page.get_by_label("What was said").fill(text)
+
+
+def test_the_profile_moves_the_intent_by_keyboard_and_is_reset(page, address):
+    page.goto(address)
+    plane, train = (page.get_by_role("slider", name=name) for name in ("plane", "train"))
+    expect(page.locator("#profile")).to_contain_text("Not known")
+    page.keyboard.type("book a ticket to lima")
+    train.press("End")
+    expect(page.locator("#intent")).to_have_text("train")
+    expect(page.locator("#profile")).to_contain_text("The favourite is train")
+    expect(page.locator("mark")).to_contain_text("lima")
+    train.press("Home")
+    plane.press("End")
+    expect(page.locator("#intent")).to_have_text("plane")
+    expect(page.locator("#verdict")).to_be_in_viewport()
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator("#json")).to_contain_text('"profile": {}')
+
+
+def test_dates_are_counted_in_the_browsers_zone(page, address):
+    page.clock.set_fixed_time(datetime(2027, 3, 27, 20, tzinfo=UTC))  # The clocks go forward that night.
+    page.goto(address)
+    say(page, "wake me at noon")
+    expect(page.locator(".slot code").first).to_have_text('"2027-03-28T12:00:00+02:00"')
+    assert page.locator("#verdict").bounding_box()["y"] < page.locator("#profile").bounding_box()["y"]
+
+
+def test_text_that_is_too_long_is_refused_and_not_cut(page, address):
+    page.goto(address)
+    page.keyboard.insert_text("x" * 2001)
+    expect(page.locator("#status")).to_contain_text("2,001 characters is past the limit")
+
+
+def test_an_old_answer_never_stands_under_a_new_sentence(page, address):
+    page.goto(address)
+    say(page, "play jazz")
+    expect(page.locator("#decision")).to_have_text("accept")
+    hanging = []
+    page.route("**/v1/parse", lambda route: hanging.append(route))
+    say(page, "lights off")
+    assert page.locator("#decision").text_content() != "accept"
+    expect(page.locator("#empty")).to_have_text("Waiting for the server…")
+    expect(page.locator("#result")).to_be_hidden()
+
+    hanging[0].abort()
+    expect(page.locator("#status")).to_contain_text("cannot be reached. Is `meant serve` still running?")
+    page.unroute("**/v1/parse")
+    expect(page.locator("#intent")).to_have_text("lights")  # It tries again by itself.
+
+
+def test_another_model_brings_its_own_controls(page, address):
+    page.route("**/v1/model", lambda route: route.fulfill(json=MODEL | {"model": "before"}), times=1)
+    page.goto(address)
+    page.get_by_text("What the line has asked for").click()
+    page.get_by_label("day").check()
+    say(page, "play jazz")
+    expect(page.locator("#intent")).to_have_text("music")
+    expect(page.get_by_role("slider", name="train")).to_be_visible()
+    expect(page.get_by_label("day")).to_have_count(0)
+
+
+def test_a_wrong_token_is_called_wrong_and_the_right_one_needs_no_button(page, serving):
+    with serving(RELEASED_MODEL, MEANT_TOKEN="key") as (_, port):
+        page.goto(f"http://127.0.0.1:{port}/")
+        for token in ("lock", "ключ"):
+            page.get_by_label("token").fill(token)
+            page.keyboard.press("Enter")
+            expect(page.locator("#status")).to_contain_text("That token is wrong")
+        page.get_by_label("token").fill("key")
+        say(page, "play jazz")
+        expect(page.locator("#intent")).to_have_text("music")
+        expect(page.get_by_role("slider", name="train")).to_be_visible()
+        expect(page.locator("#sign-in")).to_be_hidden()
+
+
+def with_slot(found, **fields):
+    return replace(found, slots=(replace(found.slots[0], **fields),))
+
+
+DAY = result("book [friday](day=2027-01-08)", "book", "confirm", overall_confidence=0.41)
+
+
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [
+        (result("x", "book", "confirm", 0.698), ["has 69%, and this model accepts from 70%"]),
+        (result("x", "book", "reject", 0.1), ["the best guess, book, has 10%"]),
+        (result("don't book", "book", "confirm", negated=True), ["not book", "says not to do this"]),
+        (result("not [friday](!day)", "book", "confirm"), ["rules out “friday”", 'day is not "friday"']),
+        (with_slot(DAY, value=None, type="date"), ["day is in doubt: its words cannot be read as a date"]),
+        (
+            with_slot(DAY, doubt="two may be meant", alternatives=(1, "b"), unit="days", match="sound"),
+            ["day is in doubt: two may be meant", 'or 1, "b"', "unit: days", "match: sound", "together, 41%"],
+        ),
+        (replace(DAY, warnings=("no slot took 4",)), ["see the warning", "Warning: no slot took 4"]),
+        (
+            several(result("a and b", "cancel", start=0, end=1), result("a and b", "book", start=6, end=7)),
+            ["cancel, then book", "holds 2 commands", "book accept"],
+        ),
+    ],
+)
+def test_it_says_why_a_result_is_not_accept(page, mocked, answer, shown):
+    mocked(answer)
+    say(page, answer.text)
+    for part in shown:
+        expect(page.locator("#result")).to_contain_text(part, use_inner_text=True)
+
+
+def test_expect_and_numbers_are_sent_only_as_typed(page, mocked):
+    routes = mocked(DAY, profile=[{"name": "place", "kind": "vector", "length": 2}])
+    page.get_by_label("place").fill("0.9,")
+    say(page, "friday")
+    expect(page.locator("#status")).to_contain_text("“place” needs 2 numbers")
+    assert not routes
+    page.get_by_text("What the line has asked for").click()
+    page.get_by_label("Inside the intent").select_option("book")
+    page.get_by_label("day").check()
+    page.get_by_label("place").fill("0.9, -2")
+    expect(page.locator("#decision")).to_have_text("confirm")
+    sent = json.loads(routes[-1].request.post_data)
+    assert (sent["profile"], sent["expect"]) == ({"place": [0.9, -2]}, {"intent": "book", "slots": ["day"]})
+
+
+def test_markup_and_direction_marks_stay_text(page, mocked):
+    field = {"name": MARKUP, "kind": "options", "options": [MARKUP]}
+    mocked(
+        result(f"🙂\u202e play [jazz](x) {MARKUP}", MARKUP), intents=[MARKUP], slots=[MARKUP], profile=[field]
+    )
+    say(page, MARKUP)
+    expect(page.locator("#intent")).to_have_text(MARKUP)
+    expect(page.locator(".sentence")).to_have_text(f"🙂\\u202e play jazzx {MARKUP}")
+    expect(page.locator("#fields legend")).to_have_text(MARKUP)
+
+
+def record(page):
+    page.context.grant_permissions(["microphone"])
+    page.get_by_role("button", name="Record").click()
+    expect(page.locator("#status")).to_have_text("Recording…")
+    with page.expect_request("**/v1/parse/audio"):
+        page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#status")).to_contain_text("Transcribing")
+
+
+def test_a_refused_microphone_is_called_refused(page, mocked):
+    mocked()
+    page.context.grant_permissions([])
+    page.get_by_role("button", name="Record").click()
+    expect(page.locator("#status")).to_contain_text("The microphone was refused")
+
+
+def test_silence_keeps_the_sentence(page, mocked):
+    mocked(DAY)
+    page.route("**/audio", lambda route: waiting.append(route))
+    say(page, DAY.text)
+    waiting = []
+    record(page)
+    waiting[0].fulfill(json=replace(result("", "book", "reject"), ranking=()).to_dict())
+    expect(page.locator("#status")).to_contain_text("No speech was heard")
+    expect(page.get_by_label("What was said")).to_have_value(DAY.text)
+
+
+def test_a_slider_moved_while_transcribing_keeps_the_recording(page, mocked):
+    routes, waiting = mocked(DAY, profile=[TRANSPORT]), []
+    page.route("**/audio", lambda route: waiting.append(route))
+    record(page)
+    page.get_by_role("slider", name="train").press("End")
+    waiting[0].fulfill(json=DAY.to_dict())
+    expect(page.locator("#decision")).to_have_text("confirm")
+    sent = json.loads(routes[-1].request.post_data)
+    assert (sent["text"], sent["profile"]) == (DAY.text, {"transport": {"train": 1}})
+
+
+def test_a_recording_goes_through_the_real_recogniser(page, serving):
+    with serving(RELEASED_MODEL, "--recogniser", "openai/whisper-tiny") as (_, port):
+        page.goto(f"http://127.0.0.1:{port}/")
+        page.context.grant_permissions(["microphone"])
+        page.get_by_role("button", name="Record").press("Enter")  # The made-up microphone beeps.
+        expect(page.locator("#status")).to_have_text("Recording…")
+        page.wait_for_timeout(1200)
+        with page.expect_response("**/v1/parse/audio", timeout=120_000) as answered:
+            page.get_by_role("button", name="Stop").press("Enter")
+        assert answered.value.ok
+        expect(page.get_by_label("What was said")).to_have_value(answered.value.json()["text"])
