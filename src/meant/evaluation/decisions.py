@@ -50,6 +50,15 @@ class Verdict(NamedTuple):
         return self.result.decision == "accept"
 
     @property
+    def rejected(self) -> bool:
+        return self.result.decision == "reject"
+
+    @property
+    def is_mistake(self) -> bool:
+        """An out-of-scope row should be rejected, and any other understood whole."""
+        return not self.rejected if self.example.intent is None else self.rejected or not self.wholly_right
+
+    @property
     def wrongly_accepted(self) -> bool:
         return self.accepted and not (self.wholly_right and is_plain(self.example))
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from meant.audio import Recogniser
-from meant.data.examples import Dataset, Example
+from meant.data.examples import Dataset, Example, Expect
 from meant.data.fields import MAX_CHARACTERS
 from meant.data.hypotheses import Hypothesis
 from meant.errors import MeantError, raise_problems
@@ -148,7 +148,7 @@ def answer(parser: Parser, examples: Sequence[Example]) -> tuple[list[Answered],
         raise MeantError("there are no examples to evaluate on")
     if unseen := sorted({e.intent for e in examples if e.intent is not None} - set(parser.intents)):
         logger.warning(
-            f"the model was not trained on these intents, so they count as wrong: {', '.join(unseen)}"
+            f"{parser.path} was not trained on these intents, so they count as wrong: {', '.join(unseen)}"
         )
     _warn_of_unscored_dates(examples)
     typed = answer_rows(
@@ -189,7 +189,7 @@ def answer_rows(
 ) -> list[Answered]:
     # Some time is always given, or no relative date could be accepted.
     requests = [
-        {"hypotheses": one, "profile": e.profile, "now": e.now or ANY_TIME, "expect": e.expect}
+        {"hypotheses": one, "profile": e.profile, "now": e.now or ANY_TIME, "expect": _expect(parser, e)}
         for e, inputs in rows
         for one in inputs
     ]
@@ -199,6 +199,12 @@ def answer_rows(
         [f"{e.place}: {one}" for e, found in answered for one in found if isinstance(one, MeantError)]
     )
     return [(example, [one for one in found if isinstance(one, Result)]) for example, found in answered]
+
+
+def _expect(parser: Parser, example: Example) -> Expect | None:
+    """An intent that training never saw counts as wrong, and is no error for being expected too."""
+    expect = example.expect
+    return None if expect and example.intent == expect.intent not in (None, *parser.intents) else expect
 
 
 def _section(name: str, answered: Sequence[Answered]) -> Section:

@@ -44,7 +44,7 @@ _ROWS: dict[str, Callable[[Section], str]] = {
     "SLU-F1": _score("slu_f1"),
     "Overall": _score("overall"),
     "Values right": _score("value_accuracy"),
-    "Dates without `now`, count": _plain("unscored_values", ","),
+    "Unscored dates, count": _plain("unscored_values", ","),
     "Wholly right": _score("wholly_right"),
     "Labelled slots right": _plain("labelled_right"),
     "Extra slots, count": _plain("extra_slots", ","),

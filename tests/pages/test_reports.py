@@ -1,0 +1,89 @@
+import re
+
+from playwright.sync_api import expect
+from results import MARKUP, labelled, result
+
+from meant.evaluation.charts import error_by_share
+from meant.evaluation.compare import compare_answers
+from meant.evaluation.compare_report import render_comparison
+from meant.evaluation.decisions import judge
+from meant.evaluation.evaluate import summarise
+from meant.evaluation.report import render_report
+
+CONTROLS = "\x1b[31m\x07\x9b\u202e\u200f"
+
+
+def typed(*pairs):
+    return summarise([(example, [found]) for example, found in pairs], [])
+
+
+def test_confusions_among_150_intents_are_ranked_and_lead_to_their_sentences(page):
+    def intent(i):
+        return f"播放_a_rather_long_name_of_an_intent_{i % 150}"
+
+    rows = [(labelled(f"say {i}", intent(i)), [result(f"say {i}", intent(i + 1))]) for i in range(150)]
+    rows.append((labelled("lights off", intent(7)), 4 * [result("likes off", intent(90))]))
+    rows.append((labelled("louder", intent(8)), 3 * [result("louder", intent(140))]))
+    page.emulate_media(color_scheme="dark")
+    page.set_content(render_report(summarise(rows[:9], rows), "model"))
+
+    ranked = page.locator("#heard-confusions summary")
+    expect(ranked.nth(0)).to_have_text(f"4 of 5: {intent(7)} taken for {intent(90)}")
+    expect(ranked.nth(1)).to_have_text(f"3 of 4: {intent(8)} taken for {intent(140)}")
+    sentences = page.locator("#heard-confusion-1")
+    expect(sentences).to_be_hidden()
+    page.locator("#first").get_by_role("link", name=intent(90)).click()
+    expect(sentences).to_be_in_viewport()
+    expect(sentences.locator(".pair").first).to_have_text("lightslikes")
+    expect(sentences.locator("tbody tr")).to_contain_text(["4 recordings"])
+    expect(page.locator("#heard-matrix .matrix").first.locator('[href="#heard-confusion-1"]')).to_have_text(
+        "4"
+    )
+
+    assert page.locator("#heard-intents tbody tr").count() == 150
+    expect(page.locator("#heard-intents tbody tr").first).to_contain_text(intent(7))
+    assert page.locator("#heard-matrix details .matrix tbody tr").count() == 150
+    assert page.get_by_role("img").count() == 3
+    head = page.locator(".matrix thead span").first
+    assert head.evaluate("e => [getComputedStyle(e).rotate, getComputedStyle(e).transform]") == ["none"] * 2
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 22, 28)")
+
+
+def test_rejected_sentences_and_wrong_values_are_listed(page):
+    evaluation = typed(
+        (labelled("play it", "music"), result("play it", "music", "reject", 0.2)),
+        (labelled("[this](drug=escitalopram)", "refill"), result("[this](drug=citalopram)", "refill")),
+        (labelled("nice weather", None), result("nice weather", "music", "confirm")),
+    )
+    page.set_content(render_report(evaluation, "model"))
+    expect(page.locator("#text-rejected")).to_contain_text("play it")
+    expect(page.locator("#text-values td")).to_contain_text(["this", "→ escitalopram", "→ citalopram"])
+    expect(page.locator("#text-outside")).to_contain_text("nice weather")
+    expect(page.locator("#first li").first).to_have_text("Accepted and wrong: 1")
+
+
+def test_rightly_rejected_rows_are_not_drawn_as_errors():
+    verdicts = 10 * [
+        judge(labelled("play", "music"), result("play", "music")),
+        judge(labelled("hm", None), result("hm", "music", "reject", 0.1)),
+    ]
+    assert error_by_share(verdicts)[-1] == (50, 0, 10)
+
+
+def test_users_text_stays_text_in_both_reports(page):
+    odd = MARKUP + CONTROLS
+    example = labelled(f"{odd.replace('[', '')} [a](<b>{CONTROLS}=<i>)", odd, file=odd, line=1)
+    wrong = result(f"{odd.replace('[', '')} [a](<b>{CONTROLS}=<u>)", f"{odd}2")
+    old, new = typed((example, result(example.text, odd, "confirm"))), typed((example, wrong))
+    reports = {
+        "Evaluation of <img": render_report(summarise([(example, [wrong])], [(example, [wrong])]), odd),
+        "Newly accepted and wrong: text": render_comparison(compare_answers(old, new), odd, odd),
+    }
+    for title, report in reports.items():
+        assert not re.search("[\x1b\x07\x9b\u202e\u200f]", report)
+        page.set_content(report)
+        expect(page.locator("body")).to_contain_text(title)
+        expect(page.locator(".sentences").first).to_contain_text(
+            f"{MARKUP}\\x1b31m\\x07\\x9b\\u202e\\u200f a"
+        )
+        assert page.locator("img, i, u").count() == 0
