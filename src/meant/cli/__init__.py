@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from meant.cli import calibrate, check, convert, demo, evaluate, parse, serve, train
+from meant.cli import calibrate, check, compare, convert, demo, evaluate, parse, review, serve, train
 from meant.data.controls import printable
 from meant.errors import MeantError
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (demo, check, convert, train, parse, evaluate, calibrate, serve):
+for module in (demo, check, convert, train, parse, evaluate, calibrate, serve, review, compare):
     app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 
 
@@ -30,7 +30,7 @@ class _Warnings(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Exit with 0 when done, 1 when a `--min` or a budget is not met, and 2 on bad input or usage."""
+    """Exit with 0 when done, 1 when a check that was asked for fails, and 2 on bad input or usage."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     logger, handler = logging.getLogger("meant"), _Warnings()

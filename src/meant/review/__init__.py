@@ -1,0 +1,1 @@
+"""From a model's traffic to new examples."""
