@@ -156,3 +156,13 @@ def test_sigterm_closes_both_ports_at_once_and_answers_what_was_on_its_way(servi
             assert all(b'"lights"' in client.makefile("rb").read() for client in (late, slow, agent))
             assert stalled.recv(1) == b""
         assert (server.wait(30), server.stderr.read()) == (0, "")
+
+
+def test_sigterm_while_a_model_loads_is_a_clean_exit(serving, model, tmp_path):
+    (lists := tmp_path / "lists.json").write_text("{}")
+    with serving(model, "--lists", lists) as (server, _):
+        lists.write_text(json.dumps({"room": ["hall"] * 30_000}))
+        server.send_signal(signal.SIGHUP)
+        time.sleep(0.1)
+        server.terminate()
+        assert server.wait(60) == 0

@@ -54,9 +54,13 @@ class _Handle:
     def has_ended(self) -> bool:
         return self.lifeline.closed or bool(wait([self.lifeline], 0))
 
-    def join(self) -> str:
-        """Tell it to stop, wait for that, and say how it ended."""
+    def stop(self) -> None:
         self.lifeline.close()
+        self.orders.close()
+
+    def join(self) -> str:
+        """Stop it, wait for that, and say how it ended."""
+        self.stop()
         if isinstance(self._runner, threading.Thread):
             self._runner.join(_SECONDS_TO_END)
             return "ended"
@@ -108,10 +112,9 @@ class Supervisor:
 
     def stop(self) -> None:
         for worker in self._workers:
-            worker.lifeline.close()
+            worker.stop()
         for worker in self._workers:
             worker.join()
-            worker.orders.close()
 
     def _retrying(self, step: Callable[[], T]) -> T:
         for _ in range(_MAX_TRIES - 1):
@@ -133,7 +136,6 @@ class Supervisor:
         for worker in ended:
             self._workers.remove(worker)
             self._warn(f"a worker {worker.join()}, so another is started")
-            worker.orders.close()
         while len(self._workers) < self._settings.workers:
             self._workers.append(_Handle(self._settings, *self._sockets))
         if self._current:

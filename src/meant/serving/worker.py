@@ -82,12 +82,14 @@ class Worker:
         self.run()
 
     def run(self) -> None:
+        obeying = threading.Thread(target=self._obey, daemon=True)
         with self.lifeline, self.http, self.wyoming or nullcontext():
-            threading.Thread(target=self._obey, daemon=True).start()
-            while not self._service:  # Connections are left to the other workers until this one is warm.
-                if self.must_stop(within=0.01):
-                    return
-            _Server(self, self._service).run([self.http])
+            obeying.start()
+            while not (self._service or self.must_stop(within=0.01)):
+                pass  # Connections are left to the other workers until this one is warm.
+            if self._service:
+                _Server(self, self._service).run([self.http])
+        obeying.join()  # Python may crash if it exits while a thread is loading a model.
 
     def must_stop(self, within: float = 0) -> bool:
         return self._terminated or bool(wait([self.lifeline], within))
