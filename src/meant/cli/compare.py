@@ -24,6 +24,7 @@ from meant.evaluation.compare_report import (
     sentence_lists,
 )
 from meant.evaluation.decisions import Verdict
+from meant.evaluation.markup import counted
 from meant.evaluation.meanings import best_guess
 from meant.evaluation.sentences import NO_WORDS, OUT_OF_SCOPE
 
@@ -64,7 +65,7 @@ def compare(
 
 
 def _show(section: str, changes: Changes) -> None:
-    table = Table(f"{section}, {changes.count:,} answers", *HEADER, box=None, pad_edge=False)
+    table = Table(f"{section}, {counted(changes.count, 'answer')}", *HEADER, box=None, pad_edge=False)
     for row in metric_rows(changes):
         table.add_row(*row)
     Console(markup=False, highlight=False).print(table)

@@ -50,12 +50,14 @@ async function refreshModel() {
 async function parse(text) {
   if (!model || !text) await refreshModel();
   if (!text) return null;
-  const request = { text, ...readControls() };
+  const [request, madeFor] = [{ text, ...readControls() }, model];
   try {
     const { content, identity } = await call("v1/parse", JSON.stringify(request));
-    if (identity === model.model || !(await refreshModel())) return [request, content];
+    if (identity !== model.model) await refreshModel();
+    if (model === madeFor) return [request, content];
   } catch (error) {
-    if (error instanceof Unreachable || !(await refreshModel())) throw error;
+    if (!(error instanceof Unreachable)) await refreshModel();
+    if (model === madeFor) throw error;
   }
   return parse(text); // The request was made for the model before.
 }
