@@ -33,21 +33,21 @@ _WHISPER_FAILS_BELOW = -1.0
 def read_segments(reply: Node) -> list[Segment]:
     if reply["error"]["code"].value:
         raise reply.error(f"the recogniser reports an error: {excerpt(reply['error']['message'].value)}")
-    if reply["channel"].has("alternatives"):
+    if reply["channel"].has("alternatives"):  # Deepgram, live
         return [_alternatives(reply["channel"]).interim(reply["is_final"].value is False)]
-    if reply["results"].has("channels"):
+    if reply["results"].has("channels"):  # Deepgram, pre-recorded
         return _one_channel(reply, enumerate(map(_alternatives, reply["results"]["channels"].items())))
-    if reply["type"].value == "TurnInfo":
+    if reply["type"].value == "TurnInfo":  # Deepgram's Flux
         return [Segment.of(reply["transcript"].text()).interim(reply["event"].value != "EndOfTurn")]
     if reply.has("recognition_status", "n_best"):
         return _azure(reply)
-    if reply.has("combined_phrases"):
+    if reply.has("combined_phrases"):  # Azure's fast transcription
         phrases = reply["phrases"].items()
         return _one_channel(reply, ((one["channel"].number(), _weighed([one], "text")) for one in phrases))
-    if reply["results"].has("transcripts"):
+    if reply["results"].has("transcripts"):  # AWS's batch job
         return [Segment.of(one["transcript"].text()) for one in reply["results"]["transcripts"].items()]
     for holder in (reply, reply["transcript"], reply["transcript_event"]["transcript"]):
-        if holder["results"].is_list:
+        if holder["results"].is_list:  # Google, or AWS's stream
             return _one_channel(reply, ((_channel(one), _result(one)) for one in holder["results"].items()))
     if reply.has("alternatives"):
         if not any(one.has("text") for one in reply["alternatives"].items()):
@@ -55,9 +55,9 @@ def read_segments(reply: Node) -> list[Segment]:
         return [_livekit(reply) if reply.has("type") else _vosk(reply)]
     if reply.has("segments", "avg_logprob"):
         return [_whisper(reply)]
-    if reply.has("partial"):
+    if reply.has("partial"):  # Vosk
         return [Segment.of(reply["partial"].text()).interim()]
-    if reply.has("text") and not reply.has("score", "confidence"):
+    if reply.has("text") and not reply.has("score", "confidence"):  # Vosk or Whisper, and not a hypothesis
         return [Segment.of(reply["text"].text()).interim(reply.has("offset"))]  # Azure's interim has it.
     if _is_google_silence(reply):
         return []
