@@ -10,6 +10,7 @@ from meant.evaluation.evaluate import evaluate
 from meant.runtime.parser import Parser, load
 from meant.runtime.result import Result, Slot
 from meant.training import train
+from meant.values.typed import read_value
 
 __all__ = [
     "Config",
@@ -24,5 +25,6 @@ __all__ = [
     "evaluate",
     "load",
     "read_examples",
+    "read_value",
     "train",
 ]

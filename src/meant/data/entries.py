@@ -28,6 +28,8 @@ class Entry(BaseModel):
 
     value: JsonValue
     synonyms: tuple[Text, ...] = ()
+    intents: tuple[Label, ...] = ()
+    """The intents under which the entry counts. By default, all."""
 
     @model_validator(mode="before")
     @classmethod

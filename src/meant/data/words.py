@@ -10,24 +10,27 @@ from typing import NamedTuple
 import regex
 
 # Scripts written without spaces. Each character is a word, so that a slot may start anywhere.
-_UNSPACED = (
+UNSPACED = (
     r"[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
     r"&&[\p{L}\p{Nl}]--[\u02bc]]"
 )
-_LETTER = rf"[\p{{L}}--{_UNSPACED}--[\u02bc]]"
+_LETTER = rf"[\p{{L}}--{UNSPACED}--[\u02bc]]"
 # Joiners and soft hyphens stand inside words, as in Persian and in text copied from a page.
 _LETTERS = rf"{_LETTER}(?:[\u00ad\u200c\u200d]?[{_LETTER}\p{{M}}])*"
 _WORD = regex.compile(
     rf"""
-      {_UNSPACED}[\p{{M}}\uff9e\uff9f]*
+      {UNSPACED}[\p{{M}}\uff9e\uff9f]*
     | (?P<initials>(?:{_LETTER}\.\x20?){{1,9}}{_LETTER}\.|(?:{_LETTER}\.){{1,9}}{_LETTER}(?!{_LETTER}))
     | {_LETTERS}  # An apostrophe parts words, so that a slot may be the mom of mom's.
-    | (?:(?<![{_LETTER}\p{{M}}\p{{N}}.-])[-−]?\.?)?\p{{N}}+(?:[.,:]\p{{N}}+)*  # -5, 3.5, 9:30
+    | (?:(?<![{_LETTER}\p{{M}}\p{{N}}.-])[-−–]?\.?)?\d+(?:[.,:]\d+)*  # -5, 3.5, 9:30
+    | \p{{N}}  # ½, and the ² that must not turn 2² into 22
+    | (?<=\d\x20)[-−–/](?=\x20[-−]?\d)  # 14 - 6
+    | (?<=(?<![\d/–−-])\d{{1,15}})[-−–/](?=[1-9]\d{{0,14}}(?![-−–/]?\d))  # 14/6, but not 14/6/27 or 555-0142
     | [\p{{Sc}}%％&@\#+=*°×÷]  # symbols that are read aloud
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-_PLAIN = str.maketrans({"−": "-", "\u00ad": None, " ": None})
+_PLAIN = str.maketrans({"−": "-", "–": "-", "\u00ad": None, " ": None})
 
 # A plain sentence of ASCII letters, which is what most recognisers write, needs none of the above.
 _SIMPLE_TEXT, _SIMPLE_WORD = re.compile(r"[A-Za-z ',?!]*"), re.compile(r"[a-z]+")

@@ -4,23 +4,35 @@ import copy
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from itertools import combinations_with_replacement, zip_longest
+from typing import NamedTuple
 
 from meant.data.entries import Lists
-from meant.data.tags import WordSpan
-from meant.data.words import Forms, Word, word_forms
+from meant.data.fields import SlotType
+from meant.data.tags import WordSpan, covered_words
+from meant.data.words import Forms, Word, split_words, word_forms
 from meant.errors import MeantError, excerpt
 from meant.runtime.graphs import Floats
 from meant.runtime.model import Model
 from meant.runtime.result import DIGITS, Slot
+from meant.runtime.spans import Draft, SpanRepair, TypedSlot
+from meant.values.agreement import MAX_MOMENTS, Moment, agree
 from meant.values.dates import ANY_TIME
+from meant.values.languages import load_language
 from meant.values.lists import EntryList, Match
-from meant.values.typed import read_typed
+from meant.values.mentions import TooManyValues
+from meant.values.settings import SlotSettings
+from meant.values.tokens import tokenise
+from meant.values.typed import MOMENT_TYPES, NO_SETTINGS, read_text, read_tokens
+from meant.values.value import Context, Value
 
 _SURE_FROM = 0.5
-_MOST_HINTED = 100
+_MAX_HINTED = 100
+_MAX_MISHEARD = 6
+# The words that a listed slot may take in before and after its own, fewest first.
+_WIDENINGS = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2), (3, 0), (0, 3))
 # What spelling an entry adds to a word's tag score. The tagger has its own view of a word that it has seen.
 _SEEN_WORD_BONUS, _NEW_WORD_BONUS = 2.0, 6.0
 # What Kaldi and Vosk write for a word outside their vocabulary.
@@ -45,7 +57,10 @@ class SlotReader:
     def warm(self) -> None:
         """Build the indexes that are otherwise built when first needed."""
         for entries in self._lists.values():
-            entries.find(("warm",))
+            for subset in {entries, *map(entries.under, self._manifest.intents)}:
+                subset.find(("warm",))
+        for name, kind in self._manifest.slot_types.items():
+            read_text(kind, "+44 20 7946 0000", self._context(name, ANY_TIME))
 
     def with_lists(self, lists: Lists) -> "SlotReader":
         """A reader with these lists in place of its own for their slots."""
@@ -58,7 +73,7 @@ class SlotReader:
     def listed_names(self) -> list[str]:
         """The lists take turns, and a name that has no word of its own is left out."""
         names, seen = [], set[str]()
-        for turn in zip_longest(*(entries.first_names(_MOST_HINTED) for entries in self._lists.values())):
+        for turn in zip_longest(*(entries.first_names(_MAX_HINTED) for entries in self._lists.values())):
             for name in filter(None, turn):
                 if not seen.issuperset(forms := word_forms(name)):
                     names.append(name)
@@ -71,12 +86,25 @@ class SlotReader:
                 f"lists: no slot {excerpt(unknown[0])}; the slots are {', '.join(self.names) or 'none'}"
             )
         language = self._manifest.language
-        return {name: EntryList(entries, self._lexicon, language) for name, entries in lists.items()}
+        return {
+            name: EntryList(entries, self._lexicon, language, self._settings(name).match or "sound")
+            for name, entries in lists.items()
+        }
+
+    def _settings(self, name: str) -> SlotSettings:
+        return self._manifest.slot_settings.get(name, NO_SETTINGS)
+
+    def _context(self, name: str, now: datetime | None) -> Context:
+        return Context(load_language(self._manifest.language), self._settings(name), now)
+
+    def _entries(self, tag: int, intent: int) -> EntryList | None:
+        entries = self._lists.get(self._manifest.label(tag, intent).name)
+        return entries and entries.under(self._manifest.intents[intent])
 
     def fits(self, name: str, text: str, now: datetime | None) -> bool | None:
         """Whether the whole text is a value of the slot. `None` where any text may be."""
         kind, entries = self._manifest.slot_types.get(name), self._lists.get(name)
-        if kind and read_typed(kind, text, self._manifest.language, now or ANY_TIME) is not None:
+        if kind and read_text(kind, text, self._context(name, now or ANY_TIME)):
             return True
         if entries and (match := entries.find(word_forms(text))) and not match.is_rough:
             return True
@@ -90,38 +118,28 @@ class SlotReader:
         intent: int,
         now: datetime | None,
     ) -> Reading:
-        forms, lists = tuple(word.form for word in words), self._lists
+        forms = tuple(word.form for word in words)
         found, whole = self._decoder.decode(tag_scores, intent)
         if (
-            lists
-            and (helped := self._with_entries(tag_scores, forms, [r for r, _ in found], intent)) is not None
+            self._lists
+            and (helped := self._with_entries(tag_scores, forms, [s for s, _ in found], intent)) is not None
         ):
-            found, whole = self._decoder.decode(helped, intent)
+            tag_scores = helped
+            found, whole = self._decoder.decode(tag_scores, intent)
+        drafts = self._look_up(words, found, intent)
 
-        slots, sure, free_from = [], True, 0
-        for i, (span, probability) in enumerate(found):
-            name, role, group = self._manifest.label(span.slot, intent)
-            kind, match = self._manifest.slot_types.get(name), None
-            if name in lists:
-                free = range(free_from, found[i + 1][0].start if i + 1 < len(found) else len(forms))
-                span, match = _look_up(lists[name], forms, span, free)
-                if match and match.is_rough and name in self._manifest.open_lists:
-                    match = None  # Where any name may come, a rough likeness is more often another name.
-            start, end, free_from = words[span.start].start, words[span.stop - 1].end, span.stop
-            value: Any = None
-            if kind and (not match or match.distance):
-                value = read_typed(kind, text[start:end], self._manifest.language, now)
-            if value is None and match:
-                value, sure = copy.deepcopy(match.value), sure and match.sure
-            elif not kind and (name not in lists or name in self._manifest.open_lists):
-                value = unicodedata.normalize("NFC", text[start:end])
-            if any(mark.start() < end and start < mark.end() for mark in _UNHEARD.finditer(text)):
-                value = None
-            sure = sure and value is not None and probability >= _SURE_FROM
-            slots.append(
-                Slot(name, text[start:end], start, end, value, round(probability, DIGITS), role, group, kind)
-            )
-        return Reading(tuple(slots), sure, whole)
+        warnings: list[str] = []
+        if typed := self._typed_slots(intent, drafts, now):
+            repair = SpanRepair(text, words, tag_scores, typed, drafts)
+            try:
+                repair.run()
+            except TooManyValues:
+                repair.warnings.append("there are too many numbers and dates to check the slots against")
+            warnings = repair.warnings
+            self._rescore(words, tag_scores, intent, drafts)
+            self._settle(text, typed, drafts)
+        slots = tuple(self._slot(text, draft, intent, now) for draft in drafts)
+        return Reading(slots, not warnings and not any(slot.doubt for slot in slots), whole, tuple(warnings))
 
     def _with_entries(
         self, tag_scores: Floats, forms: Forms, spans: Sequence[WordSpan], intent: int
@@ -129,7 +147,7 @@ class SlotReader:
         """The scores with a bonus wherever the words spell an entry of a slot that this intent has."""
         helped = None
         for tag in self._manifest.intent_tags[intent]:
-            entries = self._lists.get(self._manifest.label(tag, intent).name)
+            entries = self._entries(tag, intent)
             for start, stop in entries.spot(forms) if entries else ():
                 # `awning` must not be cut out of `gazebo awning`: the command would then cover too much.
                 if any(
@@ -142,13 +160,145 @@ class SlotReader:
                     helped[i, 2 * tag + 1 + (i > start)] += bonus
         return helped
 
+    def _look_up(
+        self, words: Sequence[Word], found: Sequence[tuple[WordSpan, float]], intent: int
+    ) -> list[Draft]:
+        forms, drafts, free_from = tuple(word.form for word in words), list[Draft](), 0
+        for i, (span, probability) in enumerate(found):
+            if span.stop <= free_from:  # The slot before has taken it in.
+                continue
+            match = None
+            if entries := self._entries(span.slot, intent):
+                # The pieces of a split name may each be tagged as the slot.
+                later = (
+                    s.start
+                    for s, _ in found[i + 1 :]
+                    if s.slot != span.slot or entries.find(forms[s.start : s.stop])
+                )
+                span = span._replace(start=max(span.start, free_from))
+                span, match = _best_match(entries, forms, span, range(free_from, next(later, len(forms))))
+                is_open = self._manifest.label(span.slot, intent).name in self._manifest.open_lists
+                if match and match.is_rough and not match.sure and is_open:
+                    match = None  # Where any name may come, a rough likeness is more often another name.
+            drafts.append(
+                Draft(span.slot, words[span.start].start, words[span.stop - 1].end, probability, match=match)
+            )
+            free_from = span.stop
+        return drafts
 
-def _look_up(entries: EntryList, forms: Forms, span: WordSpan, free: range) -> tuple[WordSpan, Match | None]:
-    """A misheard name may be split, and only half tagged. So it may take in a free word beside it."""
+    def _typed_slots(
+        self, intent: int, drafts: Sequence[Draft], now: datetime | None
+    ) -> dict[int, TypedSlot]:
+        """Without the caller's time, spans are still found as if there were one."""
+        types = self._manifest.slot_types
+        tags = (*self._manifest.intent_tags[intent], *(draft.tag for draft in drafts)) if types else ()
+        labels = {tag: self._manifest.label(tag, intent) for tag in tags}
+        return {
+            tag: TypedSlot(label, types[label.name], self._context(label.name, now or ANY_TIME))
+            for tag, label in labels.items()
+            if label.name in types
+        }
+
+    def _rescore(
+        self, words: Sequence[Word], tag_scores: Floats, intent: int, drafts: Sequence[Draft]
+    ) -> None:
+        """Where the tagger only wavered over a slot's edges, the value's own edges settle it."""
+        unsure = {
+            WordSpan(draft.tag, covered.start, covered.stop): draft
+            for draft in drafts
+            if draft.value and not draft.doubt and draft.probability < _SURE_FROM
+            if (covered := covered_words(words, draft.start, draft.end))
+        }
+        if not unsure:
+            return
+        helped = tag_scores.copy()
+        for _, start, stop in unsure:
+            # Any slot gains, so that a doubt about which one it is stays.
+            helped[start, 1::2] += _SEEN_WORD_BONUS
+            helped[start + 1 : stop, 2::2] += _NEW_WORD_BONUS
+        for span, probability in self._decoder.decode(helped, intent).spans:
+            if span in unsure:
+                unsure[span].probability = max(unsure[span].probability, probability)
+
+    def _settle(self, text: str, typed: Mapping[int, TypedSlot], drafts: Sequence[Draft]) -> None:
+        """Give dates and times their final values."""
+        moments = {}
+        for draft in drafts:
+            if not draft.value or (slot := typed[draft.tag]).kind not in MOMENT_TYPES:
+                continue
+            context = slot.context
+            tokens = tokenise(text, context.language, draft.start, draft.end)
+            if context.now is ANY_TIME:
+                context = replace(context, now=None)
+                draft.value = read_tokens(slot.kind, tokens, context)
+                draft.doubt = (
+                    draft.doubt if draft.value else "needs the caller's time, as `now` in the request"
+                )
+            if draft.value:
+                label = " ".join(filter(None, slot.label))
+                moments[draft] = Moment(
+                    label, slot.kind, draft.start, draft.end, context, draft.value, tokens
+                )
+        if 1 < len(moments) <= MAX_MOMENTS:
+            agree(text, list(moments.values()))
+        for draft, moment in moments.items():
+            draft.value = moment.value
+            if len(moments) > MAX_MOMENTS:
+                draft.doubt = "is one of too many dates and times"
+
+    def _slot(self, text: str, draft: Draft, intent: int, now: datetime | None) -> Slot:
+        name, role, group = self._manifest.label(draft.tag, intent)
+        kind, said, match = self._manifest.slot_types.get(name), text[draft.start : draft.end], None
+        if any(mark.start() < draft.end and draft.start < mark.end() for mark in _UNHEARD.finditer(text)):
+            found = Value(None, doubt="the recogniser did not know the word")
+        elif draft.value:
+            found = draft.value
+        elif match := draft.match:
+            found = Value(*copy.deepcopy((match.value, match.alternatives)), doubt=match.doubt)
+        elif kind:
+            found = self._misheard(kind, said, self._context(name, now))
+        elif name in self._lists and name not in self._manifest.open_lists:
+            found = Value(None, doubt="is not in the slot's list")
+        else:
+            found = Value(unicodedata.normalize("NFC", said))
+        doubt = draft.doubt or found.doubt
+        if draft.probability < _SURE_FROM:
+            doubt = doubt or "the model is unsure that these words are this slot"
+        confidence = round(draft.probability, DIGITS)
+        return Slot(
+            *(name, said, draft.start, draft.end, found.value, confidence, role, group, kind),
+            match=match.kind if match else None,
+            alternatives=found.alternatives,
+            unit=found.unit,
+            doubt=doubt,
+        )
+
+    def _misheard(self, kind: SlotType, text: str, context: Context) -> Value:
+        """A recogniser may write `to pm` or `for tea`. What it reads as with a number there is a guess."""
+        words = split_words(text)
+        for first, last in combinations_with_replacement(
+            range(len(words)) if len(words) <= _MAX_MISHEARD else (), 2
+        ):
+            number = self._lexicon.number(word.form for word in words[first : last + 1])
+            mended = f"{text[: words[first].start]}{number}{text[words[last].end :]}"
+            if number and (found := read_text(kind, mended, context)):
+                return found._replace(doubt=f"was read as {excerpt(mended)}, which sounds the same")
+        pattern = " that fits the slot's `pattern`" if context.settings.pattern else ""
+        return Value(None, doubt=f"is not read as a {kind}{pattern}")
+
+
+def _best_match(
+    entries: EntryList, forms: Forms, span: WordSpan, free: range
+) -> tuple[WordSpan, Match | None]:
+    """A misheard name may be split, and only a piece tagged. So it may take in free words beside it."""
     best = entries.find(forms[span.start : span.stop])
-    for wider in span._replace(start=span.start - 1), span._replace(stop=span.stop + 1):
+    if best and best.kind != "sound":
+        return span, best
+    tagged = span
+    for before, after in _WIDENINGS:
+        wider = tagged._replace(start=tagged.start - before, stop=tagged.stop + after)
         if (not best or best.distance) and wider.start in free and wider.stop - 1 in free:
             match = entries.find(forms[wider.start : wider.stop])
-            if match and match.sure and (not best or match.distance < best.distance):
+            if match and not match.is_rough and (not best or match.distance < best.distance):
                 span, best = wider, match
     return span, best

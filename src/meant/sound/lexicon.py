@@ -81,6 +81,14 @@ class Lexicon:
             letters = _RULES.sub(lambda match: _SOUNDS[(match.lastindex or 1) - 1], letters)
         return [_DOUBLED.sub(r"\1", letters) or form]
 
+    @cached_property
+    def _numbers(self) -> dict[str, str]:
+        return {sound: str(n) for n in range(100) for sound in self._table.get(str(n), "").split()}
+
+    def number(self, forms: Iterable[str]) -> str | None:
+        """The digits of the number below 100 that sounds just like these words."""
+        return next(filter(None, map(self._numbers.get, self.phrase(forms))), None)
+
     def phrase(self, forms: Iterable[str]) -> list[str]:
         """A few ways to say the words in a row, with no mark of where they part."""
         return ["".join(parts) for parts in islice(product(*map(self.word, forms)), _VARIANTS)]

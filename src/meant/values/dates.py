@@ -1,17 +1,21 @@
-"""Dates, times and ranges in English, as ISO 8601, relative to the caller's time."""
+"""Dates, times and ranges, as ISO 8601, relative to the caller's time."""
 
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import product
+from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-import regex
-
-from meant.data.words import split_words
+from meant.data.fields import SlotType
 from meant.errors import excerpt
-from meant.values.clock import PERIODS, read_clock
-from meant.values.days import DAY as DAY_PATTERN
-from meant.values.days import read_day, read_run
-from meant.values.durations import DAY, read_duration
-from meant.values.numbers import read_number, to_digits
+from meant.values.clock import HALF_DAY_DOUBT, HOUR, PERIODS, Clock, read_clock
+from meant.values.days import Days, direction, names_day, read_days
+from meant.values.durations import DAY, read_length
+from meant.values.phrases import CLOCK_KEYS, Phrase, parse_phrase
+from meant.values.tokens import Token, readings
+from meant.values.value import Context, Value
 
 Point = date | time
 """A `datetime` is a `date` too."""
@@ -19,17 +23,26 @@ Point = date | time
 ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 """For asking whether text can be read at all."""
 
-_ISO_DATE = regex.compile(r"(\d{4}-\d\d-\d\d)")
-_SHORTHAND = {"tonight": "today night", "last night": "yesterday night", "the": "", "o clock": "oclock"} | {
-    f"this {period}": f"today {period}" for period in PERIODS
-}
-_SHORT = regex.compile(rf"\b(?:{'|'.join(_SHORTHAND)})\b")
-_LINK = r"(?:(?:at|on|in|for|by|around|about) )*"
-_DAY = regex.compile(rf"(?<!\S){_LINK}(?P<said>{DAY_PATTERN})(?!\S)")
-_PERIOD = regex.compile(rf"(?<!\S){_LINK}({'|'.join(PERIODS)})(?: of)?(?!\S)")
-_LEADING = regex.compile(f"^{_LINK}")
-_RELATIVE = regex.compile(r"(?:in |after )?(.+?)(?: (from now|later|s time|time|ago))?")
-_RANGE = regex.compile(r"(?:from )?(.+) (?:to|until|till|through) (.+)|between (.+) and (.+)")
+# A time with no day is its next occurrence. That is no guess if it falls in these hours.
+_WAKING = range(6, 19)
+_ZONE = re.compile(r".{1,64}\]")
+_RANGE_LINK = re.compile(r"(?<= )(?:until|-|and) ")
+_RANGE_START = re.compile(r"\b(?:from|between) ")
+
+
+class _Interval(NamedTuple):
+    start: Point
+    end: Point | None = None
+
+    def to_json(self) -> str | dict[str, str]:
+        start = self.start.isoformat()
+        return start if self.end is None else {"from": start, "to": self.end.isoformat()}
+
+
+class _Found(NamedTuple):
+    intervals: list[_Interval]
+    """Likeliest first."""
+    doubt: str | None = None
 
 
 def read_now(now: str | datetime) -> datetime:
@@ -39,7 +52,7 @@ def read_now(now: str | datetime) -> datetime:
         try:
             moment = datetime.fromisoformat(stamp)
             if bracket and moment.tzinfo:
-                moment = moment.astimezone(ZoneInfo(zone[:-1] if zone.endswith("]") else ""))
+                moment = moment.astimezone(ZoneInfo(zone[:-1] if _ZONE.fullmatch(zone) else ""))
         except (ValueError, OverflowError, OSError, ZoneInfoNotFoundError):
             raise ValueError(
                 f"{excerpt(now)} is not a time such as 2027-01-04T22:00:00+01:00, or has an unknown [zone]"
@@ -50,132 +63,239 @@ def read_now(now: str | datetime) -> datetime:
     return now
 
 
-def read_datetime(text: str, now: datetime | None) -> str | dict[str, str] | None:
-    """A date, a time or a range. What is ambiguous is its next occurrence; what is partly read, `None`."""
-    if regex.search(r"\d ?/ ?\d|\d-\d", _ISO_DATE.sub("", text)):
-        return None  # Whether 1/2 or 1-2 is a date, and which, depends on who wrote it.
-    parts = _ISO_DATE.split(text)
-    words = [w for i, part in enumerate(parts) for w in ([part] if i % 2 else _forms(part))]
+def read_moment(tokens: Sequence[Token], kind: SlotType, context: Context) -> Value | None:
+    """A value of the type `date`, `time` or `datetime`."""
+    for symbols in readings(tokens):
+        if found := _point(symbols, kind, context) or next(_ranges(symbols, kind, context), None):
+            value, *others = (interval.to_json() for interval in found.intervals)
+            return Value(value, tuple(other for other in others if other != value), doubt=found.doubt)
+    return None
+
+
+def _point(symbols: str, kind: SlotType, context: Context) -> _Found | None:
+    phrases = parse_phrase(symbols)
+    for phrase in phrases:
+        if not (found := _resolve(phrase, kind, context)):
+            if len(phrase.get("year", "")) > 2 and "day" in phrase and CLOCK_KEYS.isdisjoint(phrase):
+                return None  # The year of a date that does not exist is no time of day.
+            continue
+        if phrase.keys() == {"year"} and kind == "datetime":
+            times = [_resolve(other, kind, context) for other in phrases if "compact" in other]
+            if times and times[0]:
+                return _Found(found.intervals + times[0].intervals, "may be a year or a time of day")
+        return found
+    return None
+
+
+def _resolve(phrase: Phrase, kind: SlotType, context: Context) -> _Found | None:
     try:
-        found = _relative(" ".join(words), now) or _absolute(words, now)
-    except (OverflowError, ValueError):  # Past the calendar's first or last year.
+        return _interpret(phrase, kind, context)
+    except (OverflowError, ValueError):  # No such day, or one past the calendar's first or last year.
         return None
-    if isinstance(found, tuple):
-        return {"from": found[0].isoformat(), "to": found[1].isoformat()}
-    return None if found is None else found.isoformat()
 
 
-def _forms(text: str) -> list[str]:
-    return [word.form for word in split_words(text)]
-
-
-def _relative(text: str, now: datetime | None) -> Point | None:
-    """`in` often lies outside the slot, so a bare duration counts from now too."""
-    if now is None or not (match := _RELATIVE.fullmatch(text)):
+def _interpret(phrase: Phrase, kind: SlotType, context: Context) -> _Found | None:
+    has_clock, period = "hour" in phrase or "compact" in phrase, phrase.get("period")
+    if has_clock and (kind == "date" or "bare" in phrase):
         return None
-    now = now.replace(microsecond=0)
-    if text in ("now", "right now"):
-        return now
-    *count, unit = words = match[1].split()
-    if unit == "second" and count not in (["a"], ["one"], ["1"]):  # `twenty second` is a day of the month.
+    if not has_clock and ("meridiem" in phrase or (period and period not in PERIODS)):
         return None
-    way = -1 if match[2] == "ago" else 1
-    if months := {"month": 1, "year": 12}.get(unit.removesuffix("s")):
-        if not isinstance(number := read_number(tuple(count)), int):
+    length = read_length(phrase["length"]) if "length" in phrase else None
+    if phrase.keys() == {"now"} or (length and not length.in_days):
+        if length and length.months:
             return None
-        year, month = divmod(12 * now.year + now.month + way * number * months, 12)
-        last = date(year, month + 1, 1) - timedelta(1)
-        return last.replace(day=min(now.day, last.day))
-    if (seconds := read_duration(tuple(words))) is None:
+        return _after(phrase, direction(phrase) * float(length.seconds) if length else 0, kind, context)
+    clock = read_clock(phrase, context.language, context.settings.between) if has_clock else None
+    if has_clock and not clock:
         return None
-    if seconds % DAY == 0 and unit.startswith(("day", "week", "fortnight")):
-        return now.date() + timedelta(seconds=way * seconds)
-    return (now.astimezone(UTC) + timedelta(seconds=way * seconds)).astimezone(now.tzinfo)
+    if kind == "time" or (
+        context.now is None and not names_day(phrase) and not isinstance(context.since, date)
+    ):
+        return _time_of_day(phrase, clock, kind, context)
 
-
-def _absolute(words: list[str], now: datetime | None) -> Point | tuple[Point, Point] | None:
-    text = to_digits(" ".join(_SHORT.sub(lambda m: _SHORTHAND[m[0]], " ".join(words)).split()), "en")
-    single = read_run(_LEADING.sub("", text), now and now.date()) or _moment(text, now)
-    if single is not None and not text.startswith("from "):
-        return single
-    return _range(text, now)
-
-
-def _range(text: str, now: datetime | None) -> tuple[Point, Point] | None:
-    match = _RANGE.fullmatch(text)
-    if not match:
-        # The day may come first, as in `tomorrow from 9 to 5`.
-        day = _DAY.match(text)
-        rest = text[day.end() :].strip() if day else ""
-        return _range(f"{rest} {day['said']}", now) if day and rest.startswith("between ") else None
-    first, second = (regex.sub(r"\bfrom ", "", part) for part in match.groups() if part)
-    day, end_day = _DAY.search(first), _DAY.search(second)
-    if end_day and not day and end_day[0] != second:  # In `9 to 5 tomorrow` the day is both ends'.
-        first, second, end_day = f"{first} {end_day['said']}", _without(second, end_day), None
-    start = _moment(first, now)
-    # In `2 to 4 pm` the start is in the afternoon too, and in `9 to 5 pm` it is not.
-    starts = [start]
-    if half := regex.search(r" [ap] ?m$", second):
-        clock = _DAY.sub("", first).strip()
-        starts += [_moment(first.replace(clock, clock + mark), now) for mark in (" am", " pm") if clock]
-    spans = [span for start in starts if (span := _until(start, second, end_day is not None, now))]
-    if half and now:
-        spans.sort(key=lambda span: _length(*span))
-    return spans[0] if spans else None
-
-
-def _length(start: Point, end: Point) -> timedelta:
-    return end - start if isinstance(start, date) and isinstance(end, date) else timedelta()
-
-
-def _until(start: object, text: str, has_day: bool, now: datetime | None) -> tuple[Point, Point] | None:
-    """The end is the next that fits after the start."""
-    if isinstance(start, time):
-        end = _moment(text, None)
-        return (start, end) if isinstance(end, time) else None
-    if not isinstance(start, date):
+    days = read_days(phrase, context) if names_day(phrase) else None
+    if days and (clock or period) and days.last and (clock or kind == "datetime"):
         return None
-    since = start if isinstance(start, datetime) else datetime.combine(start, time())
-    # `tomorrow` is still the caller's tomorrow.
-    end = _moment(text, now, since) if has_day else _moment(text, since)
-    return (start, end) if isinstance(end, date) and type(end) is type(start) and end > start else None
-
-
-def _without(text: str, match: regex.Match[str] | None) -> str:
-    return " ".join((text[: match.start()] + text[match.end() :]).split()) if match else text
-
-
-def _moment(
-    text: str, now: datetime | None, since: datetime | None = None
-) -> Point | tuple[Point, Point] | None:
-    """A day, a part of the day and a clock time, each optional and in any order."""
-    day, today = _DAY.search(text), now and now.date()
-    rest = _without(text, day)
-    part = _PERIOD.search(rest)
-    period, clock = part[1] if part else None, _LEADING.sub("", _without(rest, part))
-    days = (
-        read_day(day["said"], today) if day else [today + timedelta(n) for n in (-1, 0, 1)] if today else []
-    )
-    times = read_clock(clock, period) if clock else []
-    if (day and not days) or (clock and not times) or not (day or period or clock):
-        return None
+    if days and phrase.get("edge") and not clock and not period and _is_one_day(phrase):
+        if phrase["edge"] != "end":
+            return None
+        clock = Clock([DAY - 1], "is no exact time") if kind == "datetime" else None
+    if clock:
+        return _on_day(clock, days, phrase, context)
+    if period and kind == "datetime":
+        return _part_of_day(period, days, context)
     if not days:
-        return times[0] if len(times) == 1 else None
-    if not clock and not period:
-        return next((d for d in days if not since or d > since.date()), None)
+        return None
+    others = [_Interval(day) for day in days.alternatives]
+    return _Found([_Interval(days.first, days.last), *others], days.doubt)
 
-    def at(day: date, hours: float) -> datetime:
-        """By way of UTC, a time that the change to summer time skips becomes one that exists."""
-        local = datetime.combine(day, time(), now.tzinfo if now else None) + timedelta(hours=hours)
-        return local.astimezone(UTC).astimezone(local.tzinfo) if local.tzinfo else local
 
-    since = since or now
-    if period and not clock:
-        spans = [(at(d, PERIODS[period][0]), at(d, PERIODS[period][1])) for d in days]
-        return next((span for span in spans if not since or span[1] > since), spans[-1])
-    # `tonight at 1` and `midnight on Friday` come at the end of their day.
-    late = period == "night" or "midnight" in clock
-    moments = [at(d, t.hour + t.minute / 60 + 24 * (late and t.hour < 6)) for d in days for t in times]
-    if since is None or now is None:
-        return moments[0] if len(moments) == 1 else None
-    return next((moment for moment in moments if moment > since), moments[-1] if len(times) == 1 else None)
+def _is_one_day(phrase: Phrase) -> bool:
+    return phrase.get("run") == "day" or not phrase.keys().isdisjoint({"offset", "weekday", "day", "holiday"})
+
+
+def _after(phrase: Phrase, seconds: float, kind: SlotType, context: Context) -> _Found | None:
+    """`in` often lies outside the slot, so a bare length counts from now too."""
+    rest = {key: text for key, text in phrase.items() if key not in ("length", "shift", "now")}
+    if rest:
+        linked = phrase.get("shift") in ("after", "before", "from") and "hour" in rest
+        base = _resolve(rest, "datetime", context) if linked else None
+    else:
+        base = context.now and _Found([_Interval(context.now.replace(microsecond=0))])
+    if not base or (kind == "date" and seconds):
+        return None
+    moments = [_add(one.start, seconds) for one in base.intervals if isinstance(one.start, datetime)]
+    points = [one.date() if kind == "date" else one.time() if kind == "time" else one for one in moments]
+    return _Found(list(map(_Interval, points)), base.doubt) if points else None
+
+
+def _add(moment: datetime, seconds: float) -> datetime:
+    """Time as it passes, which is not as the clock shows it on the night that summer time starts or ends."""
+    if not moment.tzinfo:
+        return moment + timedelta(seconds=seconds)
+    return (moment.astimezone(UTC) + timedelta(seconds=seconds)).astimezone(moment.tzinfo)
+
+
+def _as_time(seconds: int) -> time:
+    return time(seconds // HOUR % 24, seconds // 60 % 60, seconds % 60)
+
+
+def _time_of_day(phrase: Phrase, clock: Clock | None, kind: SlotType, context: Context) -> _Found | None:
+    """With no day. `this evening` and `tonight` name one only in passing."""
+    days = {key: text for key, text in phrase.items() if key not in CLOCK_KEYS}
+    if days and ("period" not in phrase or days not in ({"offset": "today"}, {"step": "this"})):
+        return None
+    if not clock:
+        first, last = PERIODS[phrase["period"]]
+        interval = _Interval(_as_time(HOUR * first), _as_time(min(HOUR * last, DAY - 1)))
+        return _Found([interval]) if kind == "time" else None
+    if isinstance(since := context.since, time) and clock.doubt == HALF_DAY_DOUBT:
+        start = HOUR * since.hour + 60 * since.minute
+        clock = Clock([min(clock.seconds, key=lambda seconds: (seconds - start - 1) % DAY)])
+    if kind == "date" or (kind == "datetime" and clock.doubt == HALF_DAY_DOUBT):
+        return None
+    return _Found([_Interval(_as_time(seconds)) for seconds in clock.seconds], clock.doubt)
+
+
+def _wall(day: date, seconds: int, context: Context) -> datetime:
+    zone = context.now.tzinfo if context.now else None
+    return datetime.combine(day, time(), zone) + timedelta(seconds=seconds)
+
+
+def _order(point: Point) -> float:
+    """Two times in one zone compare by the clock, which runs twice through an hour each autumn."""
+    if isinstance(point, time):
+        return HOUR * point.hour + 60 * point.minute + point.second
+    if not isinstance(point, datetime):
+        return DAY * point.toordinal()
+    return (point if point.tzinfo else point.replace(tzinfo=UTC)).timestamp()
+
+
+def _candidates(days: Days | None, context: Context) -> tuple[list[date], datetime | None, int]:
+    """The days to try in order, the moment that the value should lie beyond, and in which direction."""
+    since = context.since if isinstance(context.since, datetime) else None
+    way = -1 if context.settings.when == "past" and not since else 1
+    start = since or context.now
+    if days:
+        return [days.first, *filter(None, [days.following])], start, way
+    if start is None:
+        raise ValueError("needs the caller's time")
+    return [start.date() + timedelta(way * ahead) for ahead in (-1, 0, 1, 2)], start, way
+
+
+def _on_day(clock: Clock, days: Days | None, phrase: Phrase, context: Context) -> _Found:
+    tried, start, way = _candidates(days, context)
+    if phrase.get("offset") == "today" and min(clock.seconds) >= DAY:  # `tonight at 2`, said at one
+        tried.insert(0, tried[0] - timedelta(1))
+    is_end = isinstance(context.since, datetime)
+
+    def first_beyond(seconds: int) -> datetime | None:
+        for wall in (_wall(day, seconds, context) for day in tried):
+            # A skipped time moves on an hour, so a range's end is judged by the clock too.
+            if start is None or (is_end and wall > start):
+                return wall
+            for moment in (wall, wall.replace(fold=1))[:: 1 if is_end else way]:
+                if way * (_order(moment) - _order(start)) > 0:
+                    return moment
+        return None
+
+    walls, doubt = list(filter(None, map(first_beyond, clock.seconds))), clock.doubt
+    if not walls:
+        walls = [_wall(days.first if days else tried[0], seconds, context) for seconds in clock.seconds]
+    elif doubt == HALF_DAY_DOUBT and (len(walls) == 1 or not days):
+        walls.sort(key=lambda wall: way * _order(wall))
+        if is_end:
+            walls = walls[:1]
+        if len(walls) == 1 and (is_end or walls[0].hour >= _WAKING[0]) or walls[0].hour in _WAKING:
+            doubt = None
+    if days:
+        shown = walls[0].date() - days.first
+        walls += [walls[0] + (day - days.first) for day in days.alternatives if shown.days <= 1]
+    moments = [_add(wall, 0) for wall in walls]
+    if moments[0].time() != walls[0].time():
+        doubt = doubt or "the clocks skip this time"
+    return _Found(list(map(_Interval, moments)), (days and days.doubt) or doubt)
+
+
+def _part_of_day(period: str, days: Days | None, context: Context) -> _Found:
+    tried, start, way = _candidates(days, context)
+    spans = [[_add(_wall(day, HOUR * hour, context), 0) for hour in PERIODS[period]] for day in tried]
+    span = next((s for s in spans if not start or way * (_order(s[way > 0]) - _order(start)) > 0), spans[0])
+    return _Found([_Interval(*span)], days and days.doubt)
+
+
+def _ranges(symbols: str, kind: SlotType, context: Context) -> Iterator[_Found]:
+    for link in _RANGE_LINK.finditer(symbols):
+        before, after = symbols[: link.start()], symbols[link.end() :]
+        if (link[0] == "and ") != ("between " in before) and link[0] != "until ":
+            continue
+        for first, second in product(
+            parse_phrase(_RANGE_START.sub("", before, count=1)), parse_phrase(after)
+        ):
+            if found := _range(*_share(dict(first), dict(second)), kind, context):
+                yield found
+
+
+def _share(first: dict[str, str], second: dict[str, str]) -> tuple[Phrase, Phrase]:
+    """What is said once may be both ends', as in `9 to 5 tomorrow` and `the 5th to the 8th of May`."""
+    if not names_day(first) and "hour" in second:
+        first |= {key: second.pop(key) for key in list(second) if key not in CLOCK_KEYS}
+    elif "day" in first and "day" in second and "month" not in first:
+        first |= {key: second[key] for key in ("month", "year", "run", "run_step") if key in second}
+    elif "month" in first and "year" in second:
+        first.setdefault("year", second["year"])
+    return first, second
+
+
+def _range(first: Phrase, second: Phrase, kind: SlotType, context: Context) -> _Found | None:
+    """The end is the next that fits after the start."""
+    if context.now is None and kind == "datetime" and not names_day(first) and not names_day(second):
+        kind = "time"
+    if not (starts := _resolve(first, kind, context)):
+        return None
+    intervals = []
+    for start, _ in starts.intervals:
+        since = start
+        if starts.doubt and isinstance(start, datetime) and starts.doubt.startswith("the clocks"):
+            since = start - timedelta(hours=1)
+        if not (ends := _resolve(second, kind, replace(context, since=since))):
+            continue
+        end = ends.intervals[0].end or ends.intervals[0].start
+        if type(end) is type(start) and (isinstance(end, time) or _order(end) >= _order(start)):
+            intervals.append((_Interval(start, end), ends.doubt))
+    if not intervals:
+        return None
+    doubt = starts.doubt
+    if len(intervals) > 1 and "hour" in first and not first.keys() & {"meridiem", "period"}:
+        hours = _resolve({key: text for key, text in second.items() if key in CLOCK_KEYS}, "time", context)
+        if hours and not hours.doubt:  # In `2 to 4 pm` the start is in the afternoon too.
+            intervals = [min(intervals, key=lambda found: _span(found[0]))]
+            doubt = None if doubt == HALF_DAY_DOUBT else doubt
+        elif not names_day(first):
+            intervals.sort(key=lambda found: getattr(found[0].start, "hour", 0) not in range(7, 19))
+    return _Found([interval for interval, _ in intervals], doubt or intervals[0][1])
+
+
+def _span(interval: _Interval) -> float:
+    seconds = _order(interval.end or interval.start) - _order(interval.start)
+    return seconds % DAY if seconds < 0 else seconds

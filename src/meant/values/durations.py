@@ -1,39 +1,66 @@
-"""Durations in English, as seconds."""
+"""Lengths of time."""
 
-import regex
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
-from meant.data.words import Forms
-from meant.values.numbers import Number, read_number
+from meant.values.numbers import read_count, to_json
+from meant.values.tokens import Token, readings
+from meant.values.value import Value
 
 DAY = 86_400
 
-# Months and years have no fixed length, so they are no durations.
-_UNITS = {
-    **dict.fromkeys(("second", "seconds", "sec", "secs", "s"), 1),
-    **dict.fromkeys(("minute", "minutes", "min", "mins", "m"), 60),
-    **dict.fromkeys(("hour", "hours", "hr", "hrs", "h"), 3600),
-    **dict.fromkeys(("day", "days"), DAY),
-    **dict.fromkeys(("week", "weeks"), 7 * DAY),
-    **dict.fromkeys(("fortnight", "fortnights"), 14 * DAY),
-}
-_LEAD = regex.compile(r"^(?:(?:for|in|after) )?(?:(?:about|around) )?")
-_PART = regex.compile(
-    rf"(?:and )?(?P<count>.+?) (?P<unit>{'|'.join(_UNITS)})\b(?: and (?P<more>a half|a quarter)(?=$))? ?"
-)
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": DAY, "night": DAY, "week": 7 * DAY}
+_SECONDS["fortnight"] = 14 * DAY
+_MONTHS = {"month": 1, "year": 12, "decade": 120}
+_UNIT = "|".join([*_SECONDS, *_MONTHS])
+_COUNT = r"(?:(?:[\d.]+|a|and|of|point|half|third|quarter|/|x\d+) )"
+_MORE = r"(?:and )?(?:a |1 |3 )?(?:half|quarter) "
+LENGTH = rf"(?:{_COUNT}{{0,8}}(?:{_UNIT}) ){{1,5}}(?:{_MORE}|(?:(?<=hour )|(?<=minute ))(?:and )?\d\d? )?"
+"""What may be a length, for use in other patterns."""
+
+_PART = re.compile(rf"(?:and )?({_COUNT}*)({_UNIT}) (?:({_MORE})$|(?:and )?(\d\d?) $)?")
+_LEAD = re.compile(r"(?:(?:in|after|of|whole|the) )*")
+_STOPWATCH = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d) (?:hour )?| (hour|minute) )")
 
 
-def read_duration(forms: Forms) -> Number | None:
-    """Units come largest first, as in `an hour and ten minutes`. A bare number is no duration."""
-    text = _LEAD.sub("", " ".join(forms))
-    seconds, position, above = 0.0, 0, float("inf")
-    while part := _PART.match(text, position):
-        said = part["count"].replace("a couple of", "two")
-        count, unit = read_number(tuple(said.split())), _UNITS[part["unit"]]
-        if count is None or count < 0 or unit >= above or regex.search(r"%|°|cent|degree", said):
+class Length(NamedTuple):
+    months: Fraction
+    seconds: Fraction
+    in_days: bool
+    """Whether it was said in days or longer units, and so leaves the time of day alone."""
+
+
+def read_length(symbols: str) -> Length | None:
+    """Units come largest first, as in `an hour and ten minutes`."""
+    months = seconds = Fraction()
+    position, size = 0, None
+    while part := _PART.match(symbols, position):
+        said, unit, more, rest = part.groups()
+        count = read_count(said) if said else Fraction(1) if not position and unit != "night" else None
+        above, size = size, _SECONDS.get(unit) or 31 * DAY * _MONTHS[unit]
+        if count is None or (above and size >= above):
             return None
-        seconds += unit * (count + {"a half": 0.5, "a quarter": 0.25}.get(part["more"], 0))
-        position, above = part.end(), unit
-    if not position or position < len(text):
+        if rest and (unit not in ("hour", "minute") or int(rest) > 59):
+            return None
+        count += Fraction(int(rest), 60) if rest else read_count((more or "0 ").removeprefix("and ")) or 0
+        months += count * _MONTHS.get(unit, 0)
+        seconds += count * _SECONDS.get(unit, 0)
+        position = part.end()
+    if size is None or position < len(symbols):
         return None
-    seconds = round(seconds, 6)
-    return int(seconds) if seconds.is_integer() else seconds
+    return Length(months, seconds, size >= DAY and seconds % DAY == 0)
+
+
+def read_duration(tokens: Sequence[Token]) -> Value | None:
+    """In seconds. A bare number is no duration, and nor are months and years, which have no fixed length."""
+    for reading in readings(tokens):
+        symbols = _LEAD.sub("", reading, count=1).replace("whole ", "")
+        if watch := _STOPWATCH.fullmatch(symbols):
+            minutes = 60 * int(watch[1]) + int(watch[2])
+            return Value(minutes if watch[4] == "minute" else 60 * minutes + int(watch[3] or 0))
+        length = read_length(symbols)
+        if length and not length.months and (seconds := to_json(round(length.seconds, 6))) is not None:
+            return Value(seconds)
+    return None

@@ -2,8 +2,10 @@
 
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 import regex
@@ -14,16 +16,22 @@ from meant.data.entries import Entry
 from meant.data.words import Forms, word_forms
 from meant.sound.distance import sound_distance
 from meant.sound.lexicon import Lexicon
-from meant.values.numbers import to_digits
+from meant.values.numerals import to_digits
+from meant.values.settings import MatchKind
 
 # Distances between sounds, as `sound_distance` gives them.
 _ALWAYS_UP_TO, _NEVER_PAST = 0.06, 0.25
 _SURE_UP_TO = 0.15
-_TIE = 0.03
+_TIE = 0.08
+# The same, summed over a word's sounds: what a slip of spelling changes, and what a split name may lose.
+_MAX_SLIP, _MAX_SPLIT = 0.6, 1.7
+_MAX_SHORT_WORD = 5
+
+MAX_ALTERNATIVES = 4
 
 _SHORTLIST = 16
-_MOST_SOUNDS = 100
-_MOST_WORDS = 12
+_MAX_SOUNDS = 100
+_MAX_WORDS = 12
 _NUMBERS = regex.compile(r"\d+")
 _ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
 
@@ -31,8 +39,14 @@ _ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
 class Match(NamedTuple):
     value: Any
     distance: float
-    sure: bool
-    """False where another entry fits as well, or the sound is only roughly the same."""
+    kind: MatchKind
+    alternatives: tuple[Any, ...] = ()
+    """The other entries that fit about as well."""
+    doubt: str | None = None
+
+    @property
+    def sure(self) -> bool:
+        return self.doubt is None
 
     @property
     def is_rough(self) -> bool:
@@ -40,8 +54,12 @@ class Match(NamedTuple):
 
 
 class EntryList:
-    def __init__(self, entries: Sequence[Entry], lexicon: Lexicon, language: str) -> None:
-        self._entries, self._lexicon, self._language = entries, lexicon, language
+    def __init__(
+        self, entries: Sequence[Entry], lexicon: Lexicon, language: str, loosest: MatchKind = "sound"
+    ) -> None:
+        self._entries, self._lexicon, self._language, self._loosest = entries, lexicon, language, loosest
+        self._intents = frozenset(intent for entry in entries for intent in entry.intents)
+        self._by_intent: dict[str | None, EntryList] = {}
         self._names: list[tuple[Forms, int]] = []
         self._by_spelling: dict[str, list[int]] = {}
         for number, entry in enumerate(entries):
@@ -49,14 +67,26 @@ class EntryList:
                 self._by_spelling.setdefault(self._spelling(forms), []).append(len(self._names))
                 self._names.append((forms, number))
         # A speaker may part a name into more words than it is written in.
-        self._most_words = min(_MOST_WORDS, 2 + max((len(forms) for forms, _ in self._names), default=0))
+        self._max_words = min(_MAX_WORDS, 2 + max((len(forms) for forms, _ in self._names), default=0))
+
+    def under(self, intent: str) -> "EntryList":
+        """The entries that count under this intent."""
+        if not self._intents:
+            return self
+        key = intent if intent in self._intents else None
+        if key not in self._by_intent:
+            entries = [entry for entry in self._entries if not entry.intents or key in entry.intents]
+            self._by_intent[key] = EntryList(entries, self._lexicon, self._language, self._loosest)
+        return self._by_intent[key]
 
     def first_names(self, count: int) -> list[str]:
         """An entry with synonyms is known by those, as its value may be an id that nobody says."""
         return [name for entry in self._entries[:count] for name in entry.synonyms or entry.names][:count]
 
     def _digits(self, forms: Forms) -> str:
-        return to_digits(" ".join(forms), self._language)
+        return to_digits(
+            " ".join(form for form in forms if form not in ("-", "/")) or "".join(forms), self._language
+        )
 
     def _spelling(self, forms: Forms) -> str:
         """One key for `Radio 4`, `radio-4` and `radio four`, and for a name with or without its accents."""
@@ -72,40 +102,95 @@ class EntryList:
         """The runs of words that spell an entry, each the longest from its first word."""
         start = 0
         while start < len(forms):
-            stops = range(min(len(forms), start + self._most_words), start, -1)
-            if stop := next((s for s in stops if self._spelling(forms[start:s]) in self._by_spelling), None):
+            stops = range(min(len(forms), start + self._max_words), start, -1)
+            if stop := next((s for s in stops if self._spelt(forms[start:s])), None):
                 yield start, stop
             start = stop or start + 1
 
+    def _spelt(self, forms: Forms) -> list[int]:
+        """The names that these words spell. One that they are exactly puts the others aside."""
+        spelt = self._by_spelling.get(self._spelling(forms), [])
+        exact = [name for name in spelt if self._names[name][0] == forms]
+        return exact if exact or self._loosest == "exact" else spelt
+
     def find(self, forms: Forms) -> Match | None:
         """An exact spelling wins. Otherwise the nearest sound does, if it is near enough."""
-        if spelt := self._by_spelling.get(self._spelling(forms)):
-            exact = [name for name in spelt if self._names[name][0] == forms]
-            return self._best([(0.0, name) for name in exact or spelt])
+        if spelt := self._spelt(forms):
+            kind: MatchKind = "exact" if self._names[spelt[0]][0] == forms else "spelling"
+            return self._best([(0.0, name) for name in spelt], kind)
+        if self._loosest != "sound" or not self._names:
+            return None
         sounds, names = self._by_sound
         numbers = _NUMBERS.findall(self._digits(forms))
-        near = []
+        near, reach = [], 0.0
         for said in self._lexicon.phrase(forms):
-            if len(said) > _MOST_SOUNDS:
+            if not 0 < len(said) <= _MAX_SOUNDS:
                 continue
+            reach = max(reach, self._reach_for(said))
             for sound, _, i in process.extract(
                 said, sounds, scorer=Levenshtein.normalized_distance, limit=_SHORTLIST, score_cutoff=0.6
             ):
                 # `Radio 5` sounds much like `Radio 4`, and is not it.
                 others = _NUMBERS.findall(self._digits(self._names[names[i]][0]))
-                distance = sound_distance(said, sound)
-                if distance <= self._reach_for(said) and not (numbers and others and numbers != others):
-                    near.append((distance, names[i]))
-        return self._best(sorted(near)) if near else None
+                if not (numbers and others and numbers != others):
+                    near.append((sound_distance(said, sound), names[i]))
+        near.sort()
+        if not near or near[0][0] > reach:
+            return None
+        match = self._best(near, "sound")
+        if match.sure and not self._is_mishearing(forms, self._names[near[0][1]][0], match.distance):
+            return match._replace(doubt="only sounds like its entry, and may be something else")
+        return match
 
     def _reach_for(self, said: str) -> float:
         """In a long list some entry is near any short name by chance, so there a match must be closer."""
         spare = 1 - 1.4 * math.log10(len(self._names)) / len(said)
         return min(_NEVER_PAST, max(_ALWAYS_UP_TO, 0.3 * spare))
 
-    def _best(self, near: Sequence[tuple[float, int]]) -> Match:
+    def _best(self, near: Sequence[tuple[float, int]], kind: MatchKind) -> Match:
         least = near[0][0]
-        value, *rivals = (
-            self._entries[self._names[name][1]].value for gap, name in near if gap <= least + _TIE
+        values: list[Any] = []
+        for distance, name in near:
+            value = self._entries[self._names[name][1]].value
+            if distance <= least + _TIE and len(values) <= MAX_ALTERNATIVES and value not in values:
+                values.append(value)
+        return Match(
+            values[0], least, kind, tuple(values[1:]), "fits several entries" if values[1:] else None
         )
-        return Match(value, least, least <= _SURE_UP_TO and all(rival == value for rival in rivals))
+
+    def _is_mishearing(self, heard: Forms, name: Forms, distance: float) -> bool:
+        """Whether a recogniser would write these words for the name, rather than for something else."""
+        if not distance:
+            return True
+        said, listed = _differing(heard, name)
+        if not said or not listed:  # A word more or less makes another name.
+            return False
+        cost = min(
+            sound_distance(one, other) * max(len(one), len(other))
+            for one, other in product(self._lexicon.phrase(said), self._lexicon.phrase(listed))
+        )
+        if len(said) > len(listed):
+            # A name that the recogniser lacks comes as several words that it has: `listen a pril`.
+            return distance <= _SURE_UP_TO and cost <= _MAX_SPLIT
+        if len(said) == len(listed) == 1 < len(name) and self._is_common(listed[0]):
+            return cost <= _MAX_SPLIT  # In `light rose`, it is `light` that tells the entries apart.
+        # A real word is itself. What the dictionary lacks may be a rare one too, such as a drug's name.
+        is_real = all(form in self._lexicon for form in said)
+        return not is_real and distance <= _SURE_UP_TO and cost <= _MAX_SLIP
+
+    def _is_common(self, form: str) -> bool:
+        """Whether this is a short word that several entries end in."""
+        return len(self._lexicon.word(form)[0]) <= _MAX_SHORT_WORD and self._endings[form] > 1
+
+    @cached_property
+    def _endings(self) -> Counter[str]:
+        return Counter(form for form, _ in {(forms[-1], entry) for forms, entry in self._names if forms[1:]})
+
+
+def _differing(first: Forms, second: Forms) -> tuple[Forms, Forms]:
+    """Each without the words that both start or end with."""
+    while first and second and first[0] == second[0]:
+        first, second = first[1:], second[1:]
+    while first and second and first[-1] == second[-1]:
+        first, second = first[:-1], second[:-1]
+    return first, second

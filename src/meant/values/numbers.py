@@ -1,85 +1,149 @@
-"""Numbers and ordinals, in words or digits. Text that is only partly understood gives `None`."""
+"""Numbers and ordinals, with their units."""
 
-import math
-import unicodedata
+import re
+from collections.abc import Sequence
+from fractions import Fraction
 
-import regex
-from text_to_num import alpha2digit
+from meant.values.numerals import MAX_DIGITS, to_digits
+from meant.values.tokens import Token, readings
+from meant.values.value import Value
 
-from meant.data.words import Forms
+__all__ = ["Number", "read_count", "read_number", "read_ordinal", "to_digits", "to_json"]
 
 Number = int | float
 
-_UNIT = regex.compile(
-    r" (?:%|percent|per cent|pour cent|prozent|por ciento|por cento|per cento|procent|°|degrees?)$"
+MAX_EXACT = 2**53
+"""Past this, a client's JSON parser would change the digits."""
+_MAX_UNIT_TOKENS = 5
+
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
+_WHOLE = rf"\d{{1,{MAX_DIGITS + 1}}}"
+_DECIMAL = re.compile(rf"((?:{_WHOLE})?\.{_WHOLE}|{_WHOLE}) |({_WHOLE} )?point ((?:{_WHOLE} )+)")
+_FRACTION = re.compile(
+    rf"(?:(?P<whole>{_WHOLE}|a) (?P<and>and )?)??"
+    rf"(?:(?:(?P<above>\d{{1,3}}|a) )?(?P<part>{'|'.join(_PARTS)})"
+    r"|(?P<above_>\d{1,3}) / (?P<below>[1-9]\d{0,2})|(?P<below_>[1-9]\d{0,2}) under (?P<above__>\d{1,3})) "
+    r"(?:of )?(?:a |1 )?"
 )
-_SIGN = regex.compile(r"(?:minus|negative|moins|menos|meno|min) ")
-_PLAIN = {
-    ".": regex.compile(r"-?(?:(?:\d{1,15}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.\d{1,15})?|\.\d{1,15})"),
-    ",": regex.compile(r"-?(?:\d{1,15}|[1-9]\d{0,2}(?:\.\d{3}){1,4})(?:,\d{1,15})?"),
+_SCALED = re.compile(r"((?:[^x ]\S* )*)x(\d+) (?:of )?(?:and ((?:a |1 |3 )?(?:half|quarter) ))?")
+_SIGNED = re.compile(r"(?:number )?(minus |plus )?(.+?)(below_zero )?")
+_MONEY = re.compile(rf"({_WHOLE}|a) currency (?:and )?(\d\d |\d (?=cent))(?:cent )?")
+_ORDINAL = re.compile(rf"(?:the )?(?:number )?({_WHOLE})(?:th(?: 1)?)? ")
+
+_PREFIXES = {"currency", "percent"}
+_UNITS = {
+    *_PREFIXES,
+    "cent",
+    "degree",
+    "piece",
+    "second",
+    "minute",
+    "hour",
+    "day",
+    "night",
+    "week",
+    "month",
+    "year",
 }
-_SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "dozen": 12}
-_SCALED = regex.compile(rf"(.+) ({'|'.join(_SCALES)})")
-_PARTS = {"half": 2, "halves": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4}
-_FRACTION = regex.compile(rf"(?:(.+) and )?(?:(an?|one|two|three) )?({'|'.join(_PARTS)})(?: of)?(?: an?)?")
-_ARTICLE = regex.compile(r"^(?:the|le|la|l|der|die|das|den|el|il|o|de|het) ")
-_ORDINAL = regex.compile(r"(\d{1,15}) ?(?:st|nd|rd|th|[eè]me|e|[eè]re?|[ºªoa.]|\.?ᵉʳ)?")
+_NEVER_IN_UNIT = {"and", "until", "qualifier", "minus", "plus", "point", "below_zero", *_PARTS}
+_UNIT_ENDS = {"of", "the", "at", "in", "about", ""}
 
 
-def to_digits(text: str, language: str) -> str:
-    """`nine thirty` is `9 30`, and `twenty first` is `21st`."""
-    language = language.partition("-")[0]
-    return (
-        str(alpha2digit(text, language, 0))
-        if language in ("en", "da", "de", "es", "fr", "it", "nl", "pt")
-        else text
+def to_json(number: Fraction) -> Number | None:
+    if abs(number) > MAX_EXACT:
+        return None
+    return int(number) if number.denominator == 1 else float(number)
+
+
+def _whole(symbol: str | None, default: int) -> int:
+    return default if symbol is None else 1 if symbol == "a" else int(symbol)
+
+
+def read_count(symbols: str) -> Fraction | None:
+    """A number without a sign: `2.5`, `2 point 5`, `2 and a half`, `a x1000000 and a half`."""
+    if found := _DECIMAL.fullmatch(symbols):
+        return Fraction(found[1] or f"{(found[2] or '0').strip()}.{found[3].replace(' ', '')}")
+    if symbols in ("a ", "a 2 "):  # `a couple`
+        return Fraction(1 if symbols == "a " else 2)
+    if found := _SCALED.fullmatch(symbols):
+        count = read_count(found[1] or "a ")
+        return count and (count + (read_count(found[3] or "0 ") or 0)) * int(found[2])
+    if not (found := _FRACTION.fullmatch(symbols)):
+        return None
+    above = found["above"] or found["above_"] or found["above__"]
+    below = _PARTS[found["part"]] if found["part"] else int(found["below"] or found["below_"])
+    if above is None and below not in (2, 4):  # `third` alone is an ordinal.
+        return None
+    if found["part"] and not found["and"] and not found["whole"] and _whole(above, 1) >= below:
+        return _whole(above, 1) + Fraction(1, below)  # `2½`
+    return _whole(found["whole"], 0) + Fraction(_whole(above, 1), below)
+
+
+def _signed(symbols: str) -> Fraction | None:
+    found = _SIGNED.fullmatch(symbols)
+    count = read_count(found[2]) if found else None
+    if not found or count is None or (found[1] and found[3]):
+        return None
+    return -count if found[1] == "minus " or found[3] else count
+
+
+def _is_unit(token: Token) -> bool:
+    return not _UNITS.isdisjoint(token.meanings) if token.meanings else token.text[0].isalpha()
+
+
+def _split_unit(tokens: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]] | None:
+    """The number and the words after it. Those hold no other number, so that nothing said is lost."""
+    start = next(
+        (i for i, token in enumerate(tokens) if i and _is_unit(token) and not token.is_numeral), len(tokens)
     )
-
-
-def _tidy(number: float) -> Number:
-    return int(number) if math.isclose(number, round(number), rel_tol=0, abs_tol=1e-9) else number
-
-
-def read_number(forms: Forms, language: str = "en") -> Number | None:
-    """A per cent or degree sign, or the word for it, may follow."""
-    text = _UNIT.sub("", " ".join(forms))
-    sign = _SIGN.match(text)
-    text = text[sign.end() :] if sign else text
-    number = _english(text) if language == "en" else _digits(to_digits(text, language), ",")
-    if number is None or (sign and number < 0):
-        return None
-    return _tidy(-number if sign else number)
-
-
-def _digits(text: str, point: str) -> float | None:
-    if not _PLAIN[point].fullmatch(text):
-        return None
-    return float(text.replace("," if point == "." else ".", "").replace(point, "."))
-
-
-def _english(text: str) -> float | None:
-    if regex.search(r"\b(hundred|thousand|million|billion) \1\b", text):  # text2num would add them.
-        return None
-    if fraction := _FRACTION.fullmatch(text):
-        if fraction[3] == "third" and not fraction[2]:
+    number, unit = list(tokens[:start]), list(tokens[start:])
+    if unit and "below_zero" in unit[-1].meanings:
+        number.append(unit.pop())
+    while unit and unit[-1].meanings and unit[-1].meanings[0] in _UNIT_ENDS:
+        unit.pop()
+    if unit and number[-1].meanings[:1] in (("of",), ("-",)):  # `a dozen of eggs`, `a 5-star`
+        number.pop()
+    for token in unit:
+        if token.is_numeral or not _NEVER_IN_UNIT.isdisjoint(token.meanings[:1]):
             return None
-        whole = _simple(fraction[1]) if fraction[1] else 0.0
-        part = {"two": 2, "three": 3}.get(fraction[2] or "", 1) / _PARTS[fraction[3]]
-        return None if whole is None else whole + math.copysign(part, whole)
-    if (number := _simple(text)) is None and (scaled := _SCALED.fullmatch(text)):  # 2.5 million, half a dozen
-        count = None if _SCALED.fullmatch(scaled[1]) else _english(scaled[1])
-        return None if count is None else count * _SCALES[scaled[2]]
-    return number
+    return (number, unit) if len(unit) <= _MAX_UNIT_TOKENS else None
 
 
-def _simple(text: str) -> float | None:
-    text = regex.sub(r"^point ", "zero point ", regex.sub(r"^an?\b", "one", text))
-    return _digits(to_digits(text, "en"), ".")
+def _text(tokens: Sequence[Token]) -> str | None:
+    """As it was written, with one space for any gap."""
+    gaps = [" " * (i > 0 and token.start > tokens[i - 1].end) for i, token in enumerate(tokens)]
+    return "".join(gap + token.text for gap, token in zip(gaps, tokens, strict=True)) or None
 
 
-def read_ordinal(forms: Forms, language: str = "en") -> int | None:
+def read_number(tokens: Sequence[Token]) -> Value | None:
+    prefix = next((t for t in tokens[:2] if t is not tokens[-1] and _PREFIXES.intersection(t.meanings)), None)
+    if prefix and (prefix is tokens[0] or tokens[0].meanings in (("minus",), ("about",))):
+        tokens = [token for token in tokens if token is not prefix]
+    else:
+        prefix = None
+    if not (parts := _split_unit(tokens)):
+        return _read_money(tokens)
+    for symbols in readings(parts[0]):
+        if (count := _signed(symbols)) is not None and (number := to_json(count)) is not None:
+            return Value(
+                number, unit=" ".join(filter(None, (prefix and prefix.text, _text(parts[1])))) or None
+            )
+    return None
+
+
+def _read_money(tokens: Sequence[Token]) -> Value | None:
+    """`five dollars and twenty cents`, or `3 euro 50`."""
+    for symbols in readings(tokens):
+        if found := _MONEY.fullmatch(symbols):
+            unit = next(token.text for token in tokens if "currency" in token.meanings)
+            return Value(to_json(_whole(found[1], 1) + Fraction(int(found[2]), 100)), unit=unit)
+    return None
+
+
+def read_ordinal(tokens: Sequence[Token]) -> Value | None:
     """`the twenty first`, `21st` and `21` are all 21."""
-    text = _ARTICLE.sub("", " ".join(forms))
-    text = text.removesuffix(" one") if regex.search(r"(?:st|nd|rd|th) one$", text) else text
-    match = _ORDINAL.fullmatch(unicodedata.normalize("NFKC", to_digits(text, language)).replace(".er", "er"))
-    return int(match[1]) if match else None
+    for number, unit in filter(None, ((tokens, ()), _split_unit(tokens))):
+        for symbols in readings(number):
+            if found := _ORDINAL.fullmatch(symbols):
+                return Value(int(found[1]), unit=_text(unit))
+    return None

@@ -10,9 +10,10 @@ from meant.data.entries import Entry, Lists
 from meant.data.examples import Dataset, Example
 from meant.data.fields import SlotType
 from meant.data.words import word_forms
-from meant.errors import MeantError, excerpt, raise_problems
+from meant.errors import excerpt, raise_problems
 from meant.values.dates import ANY_TIME
-from meant.values.typed import read_typed
+from meant.values.settings import SlotSettings
+from meant.values.typed import NO_SETTINGS, read_typed, unreadable
 
 logger = logging.getLogger(__name__)
 
@@ -36,10 +37,11 @@ def learn_values(data: Dataset, config: Config) -> SlotValues:
         ]
     )
     types = {**data.slot_types, **{name: slot.type for name, slot in config.slots.items() if slot.type}}
+    problems = [(name, slot.misfits(types.get(name))) for name, slot in config.slots.items()]
+    problems += [(name, unreadable(kind, config.language)) for name, kind in types.items()]
+    raise_problems([f"slot {name!r}: {problem}" for name, found in problems for problem in found])
     for name, kind in types.items():
-        if kind in ("duration", "datetime") and config.language != "en":
-            raise MeantError(f"slot {name!r}: the type {kind} is read in English only")
-        _warn_of_unread(data, name, kind, config.language)
+        _warn_of_unread(data, name, kind, config.language, config.slots.get(name, NO_SETTINGS))
 
     named = _named_values([example for example in data if example.slots], types)
     lists = {name: (*data.lists.get(name, ()), *named.get(name, ())) for name in {**data.lists, **named}}
@@ -61,9 +63,11 @@ def _named_values(examples: Sequence[Example], types: Mapping[str, SlotType]) ->
     return {name: list(found.values()) for name, found in entries.items()}
 
 
-def _warn_of_unread(data: Dataset, name: str, kind: SlotType, language: str) -> None:
+def _warn_of_unread(data: Dataset, name: str, kind: SlotType, language: str, settings: SlotSettings) -> None:
     texts = [(e, e.text[span.start : span.end]) for e in data for span in e.slots if span.name == name]
-    if unread := [(e, text) for e, text in texts if read_typed(kind, text, language, ANY_TIME) is None]:
+    if unread := [
+        (e, text) for e, text in texts if read_typed(kind, text, language, ANY_TIME, settings) is None
+    ]:
         example, text = unread[0]
         logger.warning(
             f"{example.place}: {excerpt(text)} is not read as a {kind}, so its value would be null; "

@@ -1,0 +1,196 @@
+"""Making the dates and times of one command agree: a time falls on its day, and an end follows its start."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+from itertools import combinations, pairwise
+
+from meant.data.fields import SlotType
+from meant.values.dates import ANY_TIME
+from meant.values.mentions import is_link, is_period
+from meant.values.tokens import Token, tokenise
+from meant.values.typed import read_tokens
+from meant.values.value import Context, Value
+
+MAX_MOMENTS = 12
+"""In one command. Each is compared with every other."""
+
+# What developers call the two ends of a range, in a slot's name or role.
+_STARTS = {
+    "start",
+    "begin",
+    "from",
+    "in",
+    "checkin",
+    "first",
+    "pickup",
+    "outbound",
+    "depart",
+    "departure",
+    "arrival",
+}
+_ENDS = {"end", "finish", "stop", "to", "until", "out", "checkout", "last", "dropoff", "return", "inbound"}
+_STAY_STARTS, _STAY_ENDS = {"arrive", "arrival", "arriving"}, {"leave", "leaving", "depart", "departure"}
+# A date that replaces another may well come before it.
+_CHANGES = {"old", "new", "current", "original", "previous"}
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_AT = Token(("at",), "", 0, 0)
+
+
+@dataclass(eq=False)
+class Moment:
+    """A slot of the type `date`, `time` or `datetime` that has a value."""
+
+    label: str
+    """Its name, role and group."""
+    kind: SlotType
+    start: int
+    end: int
+    context: Context
+    value: Value
+    tokens: Sequence[Token]
+
+    @property
+    def name_words(self) -> set[str]:
+        return {word.lower() for word in _NAME_WORD.findall(self.label)}
+
+    @property
+    def point(self) -> date | time:
+        """Where it starts."""
+        value = self.value.value
+        text = value["from"] if isinstance(value, dict) else value
+        kind = datetime if "T" in text else time if ":" in text else date
+        return kind.fromisoformat(text)
+
+    @property
+    def is_time(self) -> bool:
+        """Whether it is a time of day with no day of its own."""
+        context = replace(self.context, now=None)
+        has_day = any("today" in meaning for token in self.tokens for meaning in token.meanings)
+        return not has_day and read_tokens("time", self.tokens, context) is not None
+
+    def doubt(self, reason: str) -> None:
+        self.value = self.value._replace(doubt=self.value.doubt or reason)
+
+
+def agree(text: str, moments: Sequence[Moment]) -> None:
+    """Change the values of those that depend on another. They are given in the order of the text."""
+    times = [moment for moment in moments if moment.is_time]
+    days = [moment for moment in moments if moment not in times]
+    clocks = [moment for moment in times if not all(is_period(t) or is_link(t) for t in moment.tokens)]
+    periods = [moment for moment in times if moment not in clocks]
+    for first, second in combinations(days, 2):
+        _order(text, first, second)
+    for moment in times:
+        partners = [_nearest(text, moment, days)]
+        if moment in clocks:
+            partners.append(_nearest(text, moment, periods))
+        _join(moment, *partners)
+    for first, second in combinations(clocks, 2):
+        if _nearest(text, first, days) is _nearest(text, second, days):
+            _order(text, first, second)
+    for first, second in pairwise(sorted(moments, key=lambda moment: moment.label)):
+        is_listed = all(is_link(token) for token in _between(text, first, second))
+        if first.label == second.label and first.value.value != second.value.value and not is_listed:
+            second.doubt("was given twice")
+
+
+def _between(text: str, one: Moment, other: Moment) -> list[Token]:
+    return tokenise(text, one.context.language, min(one.end, other.end), max(one.start, other.start))
+
+
+def _ends_range(token: Token) -> bool:
+    return any(meaning.startswith("until") for meaning in token.meanings)
+
+
+def _nearest(text: str, moment: Moment, others: Sequence[Moment]) -> Moment | None:
+    """In `3 on Monday to 4 on Friday`, the 4 is Friday's. A birthday is no appointment's day."""
+
+    def distance(other: Moment) -> tuple[bool, int]:
+        gap = _between(text, moment, other)
+        return any(_ends_range(token) and "at" not in token.meanings for token in gap), len(gap)
+
+    when = moment.context.settings.when
+    others = [
+        other
+        for other in others
+        if other.context.settings.when != "past" or when == "past" or len(others) == 1
+    ]
+    return min(others, key=distance, default=None) if len(others) != 1 else others[0]
+
+
+def _join(moment: Moment, day: Moment | None, period: Moment | None = None) -> None:
+    """Read the time again, with the words of its day and of its part of the day."""
+    beside = [token for other in (day, period) if other for token in other.tokens]
+    if not beside:
+        return
+    settings = moment.context.settings.model_copy(update={"when": day and day.context.settings.when})
+    context = replace(moment.context, settings=settings, since=day and day.context.since)
+    if moment.kind == "time":
+        context = replace(context, now=context.now or ANY_TIME)
+    joined = read_tokens("datetime", [*beside, _AT, *moment.tokens], context)
+    if not joined:
+        if day and moment.kind == "datetime":
+            moment.doubt(f"is on no one day of {day.label}")
+        return
+    if (
+        day
+        and moment.context.now
+        and isinstance(joined.value, str)
+        and joined.value[:10] in day.value.alternatives
+    ):
+        # At eleven on a Monday, `Monday` at `ten am` is next week's.
+        day.value = day.value._replace(value=joined.value[:10], alternatives=(day.value.value,))
+    if moment.kind == "datetime":
+        moment.value = joined
+    elif isinstance(joined.value, str) and moment.value.alternatives:
+        clock, *others = dict.fromkeys(value[11:19] for value in (joined.value, *joined.alternatives))
+        moment.value = Value(clock, tuple(others), doubt=moment.value.doubt if others else None)
+
+
+def _order(text: str, first: Moment, second: Moment) -> None:
+    one, other = first.name_words, second.name_words
+    if (one | other) & _CHANGES or (first.label == second.label and not _is_linked(text, first, second)):
+        return
+    if _are_ends(other, one):
+        first, second = second, first
+    is_named = _are_ends(first.name_words, second.name_words)
+    if not is_named and not _is_linked(text, first, second):
+        return
+    start, before = first.point, second.value
+    context = replace(second.context, since=start)
+    if isinstance(start, date) or second.kind == "time":
+        second.context, second.value = context, read_tokens(second.kind, second.tokens, context) or before
+    if first.value.doubt and second.value.value != before.value:
+        second.value = second.value._replace(alternatives=(before.value,))
+    end = second.point
+    if not isinstance(start, date) or not isinstance(end, date):
+        return
+    if end.isoformat()[:10] < start.isoformat()[:10] or (
+        isinstance(start, datetime) and isinstance(end, datetime) and _is_before(end, start)
+    ):
+        second.doubt(f"comes before {first.label}")
+    elif not is_named and before.value != second.value.value and type(end) is date:
+        # `from Friday to Wednesday` is a stay, or a change of day.
+        second.value = second.value._replace(alternatives=(before.value,))
+        second.doubt(f"may come before {first.label}")
+
+
+def _is_before(end: datetime, start: datetime) -> bool:
+    return (end.tzinfo is None) == (start.tzinfo is None) and end <= start
+
+
+def _are_ends(first: set[str], second: set[str]) -> bool:
+    """Whether the names are those of a start and its end, as `date` and `return_date` are."""
+    if (
+        first & _STAY_STARTS and second & _STAY_ENDS and "time" not in first
+    ):  # A train's times run the other way.
+        return True
+    return bool(second & _ENDS) and not first & _ENDS and (bool(first & _STARTS) or first < second)
+
+
+def _is_linked(text: str, first: Moment, second: Moment) -> bool:
+    """Whether the second comes straight after a word such as `until`."""
+    gap = [token for token in _between(text, first, second) if token.meanings not in (("the",), ("about",))]
+    return first.start < second.start and bool(gap) and (_ends_range(gap[-1]) or gap[-1].meanings == ("-",))

@@ -1,0 +1,230 @@
+"""Finding where in a sentence a number, a date or a code was said."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from meant.data.fields import SlotType
+from meant.values.codes import PHONE_DIGITS, is_spelt
+from meant.values.lexemes import split_lexemes
+from meant.values.tokens import Token
+from meant.values.typed import MOMENT_TYPES, SPELT_TYPES, read_tokens
+from meant.values.value import Context, Value
+
+MAX_TRIES = 300
+"""Of spans in one command. A sentence needs a few dozen."""
+
+_MAX_TOKENS = 12
+_MIN_CODE = 4
+_LINKS = {"", "about", "the", "of", "of the", "at", "in", "and", "from", "between", "to", "until", "-", "/"}
+_LINKS |= {"until the", "until at", "from the", "number", "piece", "qualifier"}
+# Before a number, these say what kind it is: `at 5`, `the 5`, `in 2027`, `from 5 to 7`.
+_LEADS = {"the", "of the", "at", "in", "from", "between"}
+_CALENDAR = (
+    "mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october"
+    "|november|december|today|tomorrow|yesterday|weekend|@"
+)
+_PERIOD = "dawn|morning|midday|afternoon|evening|night"
+_UNIT = "second|minute|hour|day|night|week|fortnight|month|year|decade"
+# A span is only tried as a type if one of its symbols starts like this.
+_CUES = {
+    "number": r"[\d.x]|half|quarter|third",
+    "ordinal": r"\d+th",
+    "duration": _UNIT,
+    "date": rf"({_CALENDAR}|{_UNIT}|\d",
+    "time": rf"\d|noon|midnight|minute|hour|{_PERIOD}",
+    "datetime": rf"({_CALENDAR}|{_UNIT}|\d|noon|midnight|{_PERIOD}",
+}
+_IS_CUE = {kind: re.compile(rf"(?:^| )(?:{cue})").search for kind, cue in _CUES.items()}
+_IS_PERIOD = re.compile(_PERIOD).fullmatch
+_IS_BARE_UNIT = re.compile(f"{_UNIT}|half|quarter|third|x\\d+").fullmatch
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    value: Value
+
+
+class TooManyValues(Exception):
+    """The text has more numbers and dates than any command."""
+
+
+def is_link(token: Token) -> bool:
+    """Whether a value cannot start or end with this."""
+    return bool(token.meanings) and token.meanings[0] in _LINKS and not token.is_numeral
+
+
+def is_period(token: Token) -> bool:
+    return bool(token.meanings) and all(map(_IS_PERIOD, token.meanings))
+
+
+def overlapping(tokens: Sequence[Token], start: int, end: int) -> range:
+    inside = [i for i, token in enumerate(tokens) if token.start < end and start < token.end]
+    return range(inside[0], inside[-1] + 1) if inside else range(0)
+
+
+class MentionFinder:
+    """For one command, as it counts its tries."""
+
+    def __init__(self) -> None:
+        self._tries = 0
+
+    def read(self, kind: SlotType, tokens: Sequence[Token], span: range, context: Context) -> Value | None:
+        """The value of some of the tokens, given the word before them."""
+        self._tries += 1
+        if self._tries > MAX_TRIES:
+            raise TooManyValues
+        said = tokens[span.start : span.stop]
+        if kind in MOMENT_TYPES and span and span.start and said[0].is_numeral:
+            before = tokens[span.start - 1]
+            if leads := tuple(meaning for meaning in before.meanings if meaning in _LEADS):
+                led = read_tokens(kind, [before._replace(meanings=leads), *said], context)
+                return led or read_tokens(kind, said, context)
+        return read_tokens(kind, said, context)
+
+    def around(
+        self, kind: SlotType, tokens: Sequence[Token], span: range, context: Context
+    ) -> Iterator[Mention]:
+        """The values that hold all of `span` and more, longest first."""
+        if kind in SPELT_TYPES:
+            spans = self._spelt_around(kind, tokens, span, context)
+        else:
+            first, last = span.start, span.stop
+            while first and tokens[first - 1].meanings and span.stop - first < _MAX_TOKENS:
+                first -= 1
+            while last < len(tokens) and tokens[last].meanings and last - span.start < _MAX_TOKENS:
+                last += 1
+            starts = [i for i in range(first, span.start) if not is_link(tokens[i])]
+            stops = [i + 1 for i in range(span.stop, last) if not is_link(tokens[i])]
+            spans = [range(start, stop) for start in (*starts, span.start) for stop in (span.stop, *stops)]
+        for wider in sorted(spans, key=len, reverse=True):
+            if wider != span and (value := self.read(kind, tokens, wider, context)):
+                yield Mention(tokens[wider.start].start, tokens[wider.stop - 1].end, value)
+
+    def _spelt_around(
+        self, kind: SlotType, tokens: Sequence[Token], span: range, context: Context
+    ) -> list[range]:
+        """A code takes in all that is spelt beside it. A pattern may ask for an everyday word more."""
+        run = spelt_run(kind, tokens, span)
+        if not context.settings.pattern:
+            return [run]
+        return [
+            run,
+            *(range(max(0, run.start - a), min(len(tokens), run.stop + b)) for a, b in ((1, 0), (0, 1))),
+        ]
+
+    def find(
+        self, kind: SlotType, tokens: Sequence[Token], context: Context, among: range | None = None
+    ) -> list[Mention]:
+        """The values that stand out as such with no tagger's help, each the longest from its first word."""
+        among, found = range(len(tokens)) if among is None else among, []
+        at = among.start
+        while at < among.stop:
+            for span in self._starting(kind, tokens, range(at, among.stop), context):
+                if _stands_out(kind, tokens, span, context) and (
+                    value := self.read(kind, tokens, span, context)
+                ):
+                    if kind not in SPELT_TYPES or _is_long_enough(kind, value, context):
+                        found.append(Mention(tokens[span.start].start, tokens[span.stop - 1].end, value))
+                    at = span.stop - 1
+                    break
+            at += 1
+        return found
+
+    def _starting(
+        self, kind: SlotType, tokens: Sequence[Token], free: range, context: Context
+    ) -> list[range]:
+        at = free.start
+        if kind in SPELT_TYPES:
+            if not _continues(kind, tokens, at):
+                return []
+            run = spelt_run(kind, tokens[: free.stop], range(at, at + 1))
+            return (
+                []
+                if run.start < at and _continues(kind, tokens, at - 1)
+                else self._spelt_around(kind, tokens, run, context)
+            )
+        if not tokens[at].meanings or is_link(tokens[at]):
+            return []
+        spans, has_cue = [], False
+        for i in free[:_MAX_TOKENS]:
+            if not tokens[i].meanings:
+                break
+            has_cue = has_cue or any(map(_IS_CUE[kind], tokens[i].meanings))
+            if has_cue and not is_link(tokens[i]):
+                spans.append(range(at, i + 1))
+        return spans[::-1]
+
+
+def _continues(kind: SlotType, tokens: Sequence[Token], at: int) -> bool:
+    if not 0 <= at < len(tokens):
+        return False
+    meanings = tokens[at].meanings
+    if "0" in meanings:  # `oh` is a digit beside another.
+        return any(
+            token.is_numeral or token.meanings[:1] == ("double",) for token in tokens[max(0, at - 1) : at + 3]
+        )
+    if kind == "phone":
+        return tokens[at].is_numeral or meanings[:1] in (("double",), ("triple",), ("+",))
+    if at + 2 < len(tokens) and "as_in" in tokens[at + 1].meanings and len(tokens[at].text) == 1:
+        return tokens[at].text.isalpha() and not tokens[at + 2].is_numeral
+    return is_spelt(tokens, at)
+
+
+def spelt_run(kind: SlotType, tokens: Sequence[Token], span: range) -> range:
+    """`span` with the letters and digits that are spelt on either side of it."""
+
+    def is_explained(at: int) -> bool:
+        return (
+            kind == "code"
+            and at >= 0
+            and at + 2 < len(tokens)
+            and "as_in" in tokens[at + 1].meanings
+            and _continues(kind, tokens, at)
+            and tokens[at].text.isalpha()
+            and not tokens[at + 2].is_numeral
+        )
+
+    def is_mark(at: int) -> bool:
+        return 0 <= at < len(tokens) and tokens[at].meanings[:1] in (("-",), ("",))
+
+    def is_part(at: int) -> bool:
+        return at < len(tokens) and (
+            _continues(kind, tokens, at) or is_explained(at - 1) or is_explained(at - 2)
+        )
+
+    start, stop = span.start, span.stop
+    while is_part(start - 1) or (is_mark(start - 1) and is_part(start - 2)):
+        start -= 1
+    while is_part(stop) or (is_mark(stop) and is_part(stop + 1)):
+        stop += 1
+    return range(start, stop)
+
+
+def _is_long_enough(kind: SlotType, value: Value, context: Context) -> bool:
+    if kind == "phone":
+        return len(value.value) >= PHONE_DIGITS[0]
+    return bool(context.settings.pattern) or (len(value.value) >= _MIN_CODE and not value.value.isalpha())
+
+
+def _stands_out(kind: SlotType, tokens: Sequence[Token], span: range, context: Context) -> bool:
+    """`may`, `the one` and `good morning` are no values, and a bare number is no date or time."""
+    if kind in SPELT_TYPES:
+        return True
+    said = tokens[span.start : span.stop]
+    before, after = tokens[span.start - 1 : span.start], tokens[span.stop : span.stop + 1]
+    is_led = any(not _LEADS.isdisjoint(token.meanings) for token in before)
+    if len(said) <= 2:
+        phrases = [[*before, *said], [*said, *after], *([] if is_led and kind in MOMENT_TYPES else [said])]
+        for phrase in phrases:
+            words = tuple(lexeme.form for token in phrase for lexeme in split_lexemes(token.text))
+            if words in context.language.idioms and (len(phrase) > len(said) or phrase is said):
+                return False
+    if len(said) == 1 and _IS_BARE_UNIT(said[0].meanings[0]) and not said[0].is_numeral:
+        return False
+    if kind in MOMENT_TYPES and len(said) == 1 and said[0].meanings[-1].isdecimal():
+        wanted = {"at"} if kind == "time" else {"the", "in"} if kind == "date" else {"at", "the", "in"}
+        is_last = not after and kind != "date"
+        return is_last or any(not wanted.isdisjoint(token.meanings) for token in before)
+    return True
