@@ -45,7 +45,8 @@ def measure_lists(
             if value not in lists[name]:
                 wrong = [one for one in found if one is not None and (name, one) not in values]
                 claimed = bool(wrong)
-                counts["by_sound"] += any(f" {one} " not in heard for one in wrong)
+                by_sound = any(f" {one} " not in heard for one in wrong)
+                counts.update(by_sound=by_sound, by_sound_sure=by_sound and result.decision == "accept")
                 counts.update(
                     unlisted=1, claimed=claimed, claimed_sure=claimed and result.decision == "accept"
                 )
@@ -62,5 +63,6 @@ def measure_lists(
         "unlisted": counts["unlisted"],
         "claimed": share("claimed", "unlisted"),
         "claimed_by_sound": share("by_sound", "unlisted"),
+        "claimed_by_sound_and_accepted": share("by_sound_sure", "unlisted"),
         "claimed_and_accepted": share("claimed_sure", "unlisted"),
     }

@@ -128,7 +128,7 @@ class SpanRepair:
             self._trim(draft, tokens, span)
 
     def _without_period(self, draft: Draft, tokens: Sequence[Token], span: range) -> range:
-        """A date has no room for the `afternoon` of `Friday afternoon`, and the intent has a slot that does."""
+        """The `afternoon` of `Friday afternoon` is left to the intent's slot for a time."""
         if (
             len(span) > 1
             and is_period(tokens[span[-1]])

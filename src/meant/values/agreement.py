@@ -126,7 +126,7 @@ def _join(moment: Moment, day: Moment | None, period: Moment | None = None) -> N
     if not beside:
         return
     settings = moment.context.settings.model_copy(update={"when": day and day.context.settings.when})
-    context = replace(moment.context, settings=settings, since=day and day.context.since)
+    context = replace(moment.context, settings=settings, since=day.context.since if day else None)
     if moment.kind == "time":
         context = replace(context, now=context.now or ANY_TIME)
     joined = read_tokens("datetime", [*beside, _AT, *moment.tokens], context)

@@ -45,6 +45,15 @@ def is_spelt(tokens: Sequence[Token], at: int) -> bool:
     return token.text.isascii() and token.text.isalpha() and (len(token.text) == 1 or token.text.isupper())
 
 
+def is_explained(tokens: Sequence[Token], at: int) -> bool:
+    """Whether this is a letter with a word to go by, as in `B for Bravo`."""
+    if not 0 <= at < len(tokens) - 2 or "as_in" not in tokens[at + 1].meanings:
+        return False
+    letter, word = tokens[at], tokens[at + 2]
+    is_letter = (len(letter.text) == 1 and letter.text.isalpha()) or any(map(str.isupper, letter.meanings))
+    return is_letter and len(word.text) > 2 and word.text[0].isalpha() and not word.is_numeral
+
+
 def _choices(tokens: Sequence[Token], at: int) -> list[str]:
     """The characters that one token may stand for."""
     token = tokens[at]
@@ -70,13 +79,10 @@ def _spell(tokens: Sequence[Token]) -> Iterator[list[str]]:
         if token.meanings and token.meanings[0] in _REPEATS and at < len(tokens):
             times = _REPEATS[token.meanings[0]]
             continue
-        if at + 1 < len(tokens) and "as_in" in tokens[at].meanings and choices[:1] and choices[-1].isalpha():
+        if is_explained(tokens, at - 1):
             # The word is heard better than the letter, so `D for Bravo` is B.
-            if not tokens[at + 1].is_numeral and len(tokens[at + 1].text) > 2:
-                word = next(
-                    (m for m in tokens[at + 1].meanings if m.isupper()), tokens[at + 1].text[0].upper()
-                )
-                choices, at = [word], at + 2
+            word = tokens[at + 1]
+            choices, at = [next(filter(str.isupper, word.meanings), word.text[0].upper())], at + 2
         yield [choice[0] * times + choice[1:] for choice in choices if choice]
         times = 1
 
@@ -94,7 +100,7 @@ def _fitting(spelling: str, pattern: str) -> str | None:
     ):
         tried += [bare[:at] + mark + bare[at:] for at in range(1, len(bare))]
     try:
-        for code in (cased for code in tried for cased in (code, code.lower())):
+        for code in (*tried, *map(str.lower, tried)):
             if regex.fullmatch(pattern, code, timeout=_PATTERN_SECONDS):
                 return code
     except TimeoutError:
@@ -139,6 +145,6 @@ def _length_doubt(number: str, region: str | None) -> str | None:
     import phonenumbers
 
     known = number.startswith("+") or region in phonenumbers.SUPPORTED_REGIONS
-    if known and not phonenumbers.is_possible_number_string(number, region):
+    if known and not phonenumbers.is_possible_number_string(number, region or "ZZ"):
         return "has too few or too many digits for its country"
     return None

@@ -141,7 +141,7 @@ def _after(phrase: Phrase, seconds: float, kind: SlotType, context: Context) -> 
         linked = phrase.get("shift") in ("after", "before", "from") and "hour" in rest
         base = _resolve(rest, "datetime", context) if linked else None
     else:
-        base = context.now and _Found([_Interval(context.now.replace(microsecond=0))])
+        base = _Found([_Interval(context.now.replace(microsecond=0))]) if context.now else None
     if not base or (kind == "date" and seconds):
         return None
     moments = [_add(one.start, seconds) for one in base.intervals if isinstance(one.start, datetime)]
@@ -226,7 +226,7 @@ def _on_day(clock: Clock, days: Days | None, phrase: Phrase, context: Context) -
         walls.sort(key=lambda wall: way * _order(wall))
         if is_end:
             walls = walls[:1]
-        if len(walls) == 1 and (is_end or walls[0].hour >= _WAKING[0]) or walls[0].hour in _WAKING:
+        if is_end or walls[0].hour in _WAKING or (len(walls) == 1 and walls[0].hour >= _WAKING[0]):
             doubt = None
     if days:
         shown = walls[0].date() - days.first

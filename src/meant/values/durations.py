@@ -21,7 +21,7 @@ LENGTH = rf"(?:{_COUNT}{{0,8}}(?:{_UNIT}) ){{1,5}}(?:{_MORE}|(?:(?<=hour )|(?<=m
 """What may be a length, for use in other patterns."""
 
 _PART = re.compile(rf"(?:and )?({_COUNT}*)({_UNIT}) (?:({_MORE})$|(?:and )?(\d\d?) $)?")
-_LEAD = re.compile(r"(?:(?:in|after|of|whole|the) )*")
+_LEAD = re.compile(r"(?:(?:in|after|of|whole|the|a(?= \d)) )*")
 _STOPWATCH = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d) (?:hour )?| (hour|minute) )")
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from meant.data.fields import SlotType
-from meant.values.codes import PHONE_DIGITS, is_spelt
+from meant.values.codes import PHONE_DIGITS, is_explained, is_spelt
 from meant.values.lexemes import split_lexemes
 from meant.values.tokens import Token
 from meant.values.typed import MOMENT_TYPES, SPELT_TYPES, read_tokens
@@ -167,33 +168,16 @@ def _continues(kind: SlotType, tokens: Sequence[Token], at: int) -> bool:
         )
     if kind == "phone":
         return tokens[at].is_numeral or meanings[:1] in (("double",), ("triple",), ("+",))
-    if at + 2 < len(tokens) and "as_in" in tokens[at + 1].meanings and len(tokens[at].text) == 1:
-        return tokens[at].text.isalpha() and not tokens[at + 2].is_numeral
-    return is_spelt(tokens, at)
+    return is_spelt(tokens, at) or any(is_explained(tokens, at - back) for back in range(3))
 
 
 def spelt_run(kind: SlotType, tokens: Sequence[Token], span: range) -> range:
     """`span` with the letters and digits that are spelt on either side of it."""
 
-    def is_explained(at: int) -> bool:
-        return (
-            kind == "code"
-            and at >= 0
-            and at + 2 < len(tokens)
-            and "as_in" in tokens[at + 1].meanings
-            and _continues(kind, tokens, at)
-            and tokens[at].text.isalpha()
-            and not tokens[at + 2].is_numeral
-        )
-
     def is_mark(at: int) -> bool:
         return 0 <= at < len(tokens) and tokens[at].meanings[:1] in (("-",), ("",))
 
-    def is_part(at: int) -> bool:
-        return at < len(tokens) and (
-            _continues(kind, tokens, at) or is_explained(at - 1) or is_explained(at - 2)
-        )
-
+    is_part = partial(_continues, kind, tokens)
     start, stop = span.start, span.stop
     while is_part(start - 1) or (is_mark(start - 1) and is_part(start - 2)):
         start -= 1

@@ -130,7 +130,7 @@ def _written(
 
 
 def _is_group(text: str, lexemes: Sequence[Lexeme], at: int, mark: str) -> bool:
-    """Whether these are three more digits of a number such as `25 000`. In English, `2 100` is two numbers."""
+    """Whether these digits go on a number, as in `25 000`. In English, `2 100` is two numbers."""
     gap, form = text[lexemes[at - 1].end : lexemes[at].start], lexemes[at].form
     parts = gap in ("\u00a0", "\u202f", "\u2009", "'", "’") or (
         gap == " " and (mark == "," or form[0] == "0")

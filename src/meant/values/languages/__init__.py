@@ -103,7 +103,7 @@ def load_language(tag: str) -> Language:
     content: dict[str, Any] = {}
     if code in language_codes():
         content = tomllib.loads((files(__name__) / f"{code}.toml").read_text(encoding="utf-8"))
-    words, own_words = content.pop("words", {}), {}
+    words, own_words = content.pop("words", {}), dict[str, str]()
     for regions, table in content.pop("regions", {}).items():
         if region and (regions == "any" or region in regions.split()):
             own_words |= table.pop("words", {})
