@@ -43,6 +43,35 @@ def test_an_exact_spelling_wins_and_a_tie_is_unsure():
     assert find([{"value": n, "synonyms": ["Sam"]} for n in (1, 2)], "sam") == (1, False)
 
 
+DRUGS = ["citalopram", "prednisolone", "hydroxyzine", "lisinopril", "metformin", "warfarin", "clonazepam"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "text"),
+    [
+        *[
+            (DRUGS, text)
+            for text in ("escitalopram", "s citalopram", "prednisone", "hydralazine", "clobazam")
+        ],
+        *[(["Jane Smith", "Tom Smith"], "jake smith"), (["Alexa"], "alex"), (["Austria"], "australia")],
+        (["sodium chloride", "potassium chloride"], "sodium chlorite"),
+    ],
+)
+def test_another_word_that_sounds_like_an_entry_is_never_sure(entries, text):
+    assert not (find(entries, text) or [None, False])[1]
+
+
+@pytest.mark.parametrize(
+    ("entries", "text", "value"),
+    [
+        *[(DRUGS, "listen a pril", "lisinopril"), (DRUGS, "war for in", "warfarin")],
+        *[(DRUGS, "metformen", "metformin"), (["light roast", "dark roast"], "light rose", "light roast")],
+    ],
+)
+def test_a_recognisers_way_of_writing_an_entry_is_sure(entries, text, value):
+    assert find(entries, text) == (value, True)
+
+
 def test_chinese_goes_by_pinyin_and_other_languages_by_spelling():
     assert find(["张伟", "李娜"], "章伟", sample="灯") == ("张伟", True)
     assert find(["Wohnzimmer", "Küche"], "wohnzimer", sample="ausschalten") == ("Wohnzimmer", True)

@@ -12,16 +12,18 @@ from typing import NamedTuple
 from meant.data.entries import Lists
 from meant.data.fields import SlotType
 from meant.data.tags import WordSpan, covered_words
-from meant.data.words import Forms, Word, split_words, word_forms
+from meant.data.words import Word, split_words, word_forms
 from meant.errors import MeantError, excerpt
+from meant.runtime.drafts import Draft, Drafts, TypedSlot
 from meant.runtime.graphs import Floats
+from meant.runtime.listed import look_up, rescue
 from meant.runtime.model import Model
 from meant.runtime.result import DIGITS, Slot
-from meant.runtime.spans import Draft, SpanRepair, TypedSlot
-from meant.values.agreement import MAX_MOMENTS, Moment, agree
+from meant.runtime.spans import SpanRepair
+from meant.values.agreement import Moment, agree
 from meant.values.dates import ANY_TIME
 from meant.values.languages import load_language
-from meant.values.lists import EntryList, Match
+from meant.values.lists import EntryList
 from meant.values.mentions import TooManyValues
 from meant.values.settings import SlotSettings
 from meant.values.tokens import tokenise
@@ -31,8 +33,6 @@ from meant.values.value import Context, Value
 _SURE_FROM = 0.5
 _MAX_HINTED = 100
 _MAX_MISHEARD = 6
-# The words that a listed slot may take in before and after its own, fewest first.
-_WIDENINGS = ((1, 0), (0, 1), (2, 0), (1, 1), (0, 2), (3, 0), (0, 3))
 # What spelling an entry adds to a word's tag score. The tagger has its own view of a word that it has seen.
 _SEEN_WORD_BONUS, _NEW_WORD_BONUS = 2.0, 6.0
 # What Kaldi and Vosk write for a word outside their vocabulary.
@@ -118,35 +118,22 @@ class SlotReader:
         intent: int,
         now: datetime | None,
     ) -> Reading:
-        forms = tuple(word.form for word in words)
         found, whole = self._decoder.decode(tag_scores, intent)
-        if (
-            self._lists
-            and (helped := self._with_entries(tag_scores, forms, [s for s, _ in found], intent)) is not None
-        ):
+        if (helped := self._with_entries(tag_scores, words, [span for span, _ in found], intent)) is not None:
             tag_scores = helped
             found, whole = self._decoder.decode(tag_scores, intent)
-        drafts = self._look_up(words, found, intent)
-
-        warnings: list[str] = []
-        if typed := self._typed_slots(intent, drafts, now):
-            repair = SpanRepair(text, words, tag_scores, typed, drafts)
-            try:
-                repair.run()
-            except TooManyValues:
-                repair.warnings.append("there are too many numbers and dates to check the slots against")
-            warnings = repair.warnings
-            self._rescore(words, tag_scores, intent, drafts)
-            self._settle(text, typed, drafts)
-        slots = tuple(self._slot(text, draft, intent, now) for draft in drafts)
+        tagged = [Draft(span.slot, words[span.start].start, words[span.stop - 1].end, p) for span, p in found]
+        drafts = Drafts(text, words, tag_scores, tagged)
+        warnings = self._find_values(drafts, intent, now) if self._lists or self._manifest.slot_types else []
+        slots = tuple([self._slot(text, draft, intent, now) for draft in drafts.slots])
         return Reading(slots, not warnings and not any(slot.doubt for slot in slots), whole, tuple(warnings))
 
     def _with_entries(
-        self, tag_scores: Floats, forms: Forms, spans: Sequence[WordSpan], intent: int
+        self, tag_scores: Floats, words: Sequence[Word], spans: Sequence[WordSpan], intent: int
     ) -> Floats | None:
         """The scores with a bonus wherever the words spell an entry of a slot that this intent has."""
-        helped = None
-        for tag in self._manifest.intent_tags[intent]:
+        helped, forms = None, tuple([word.form for word in words])
+        for tag in self._manifest.intent_tags[intent] if self._lists else ():
             entries = self._entries(tag, intent)
             for start, stop in entries.spot(forms) if entries else ():
                 # `awning` must not be cut out of `gazebo awning`: the command would then cover too much.
@@ -160,58 +147,48 @@ class SlotReader:
                     helped[i, 2 * tag + 1 + (i > start)] += bonus
         return helped
 
-    def _look_up(
-        self, words: Sequence[Word], found: Sequence[tuple[WordSpan, float]], intent: int
-    ) -> list[Draft]:
-        forms, drafts, free_from = tuple(word.form for word in words), list[Draft](), 0
-        for i, (span, probability) in enumerate(found):
-            if span.stop <= free_from:  # The slot before has taken it in.
-                continue
-            match = None
-            if entries := self._entries(span.slot, intent):
-                # The pieces of a split name may each be tagged as the slot.
-                later = (
-                    s.start
-                    for s, _ in found[i + 1 :]
-                    if s.slot != span.slot or entries.find(forms[s.start : s.stop])
-                )
-                span = span._replace(start=max(span.start, free_from))
-                span, match = _best_match(entries, forms, span, range(free_from, next(later, len(forms))))
-                is_open = self._manifest.label(span.slot, intent).name in self._manifest.open_lists
-                if match and match.is_rough and not match.sure and is_open:
-                    match = None  # Where any name may come, a rough likeness is more often another name.
-            drafts.append(
-                Draft(span.slot, words[span.start].start, words[span.stop - 1].end, probability, match=match)
-            )
-            free_from = span.stop
-        return drafts
-
-    def _typed_slots(
-        self, intent: int, drafts: Sequence[Draft], now: datetime | None
-    ) -> dict[int, TypedSlot]:
-        """Without the caller's time, spans are still found as if there were one."""
-        types = self._manifest.slot_types
-        tags = (*self._manifest.intent_tags[intent], *(draft.tag for draft in drafts)) if types else ()
-        labels = {tag: self._manifest.label(tag, intent) for tag in tags}
-        return {
-            tag: TypedSlot(label, types[label.name], self._context(label.name, now or ANY_TIME))
-            for tag, label in labels.items()
-            if label.name in types
+    def _find_values(self, drafts: Drafts, intent: int, now: datetime | None) -> list[str]:
+        """Give the slots their entries and values, and mend their spans. Returns the warnings."""
+        manifest, warnings = self._manifest, []
+        tags = (*manifest.intent_tags[intent], *(draft.tag for draft in drafts.slots))
+        labels = {tag: manifest.label(tag, intent) for tag in tags}
+        lists = {tag: entries for tag in labels if (entries := self._entries(tag, intent))}
+        closed = {
+            tag: entries for tag, entries in lists.items() if labels[tag].name not in manifest.open_lists
         }
+        # Without the caller's time, spans are still found as if there were one.
+        typed = {
+            tag: TypedSlot(label, kind, self._context(label.name, now or ANY_TIME))
+            for tag, label in labels.items()
+            if (kind := manifest.slot_types.get(label.name))
+        }
+        look_up(drafts, lists, lists.keys() - closed.keys())
+        repair = SpanRepair(drafts, typed) if typed else None
+        try:
+            if repair:
+                repair.follow_values()
+            unread = [
+                d for d in drafts.slots if not d.value and not d.match and (d.tag in typed or d.tag in closed)
+            ]
+            rescue(drafts, closed, unread)
+            warnings = repair.take_missed() if repair else []
+        except TooManyValues:
+            warnings = ["there are too many numbers and dates to check the slots against"]
+        self._rescore(drafts, intent)
+        _settle_moments(drafts, typed)
+        return warnings
 
-    def _rescore(
-        self, words: Sequence[Word], tag_scores: Floats, intent: int, drafts: Sequence[Draft]
-    ) -> None:
+    def _rescore(self, drafts: Drafts, intent: int) -> None:
         """Where the tagger only wavered over a slot's edges, the value's own edges settle it."""
         unsure = {
             WordSpan(draft.tag, covered.start, covered.stop): draft
-            for draft in drafts
+            for draft in drafts.slots
             if draft.value and not draft.doubt and draft.probability < _SURE_FROM
-            if (covered := covered_words(words, draft.start, draft.end))
+            if (covered := covered_words(drafts.words, draft.start, draft.end))
         }
         if not unsure:
             return
-        helped = tag_scores.copy()
+        helped = drafts.tag_scores.copy()
         for _, start, stop in unsure:
             # Any slot gains, so that a doubt about which one it is stays.
             helped[start, 1::2] += _SEEN_WORD_BONUS
@@ -219,32 +196,6 @@ class SlotReader:
         for span, probability in self._decoder.decode(helped, intent).spans:
             if span in unsure:
                 unsure[span].probability = max(unsure[span].probability, probability)
-
-    def _settle(self, text: str, typed: Mapping[int, TypedSlot], drafts: Sequence[Draft]) -> None:
-        """Give dates and times their final values."""
-        moments = {}
-        for draft in drafts:
-            if not draft.value or (slot := typed[draft.tag]).kind not in MOMENT_TYPES:
-                continue
-            context = slot.context
-            tokens = tokenise(text, context.language, draft.start, draft.end)
-            if context.now is ANY_TIME:
-                context = replace(context, now=None)
-                draft.value = read_tokens(slot.kind, tokens, context)
-                draft.doubt = (
-                    draft.doubt if draft.value else "needs the caller's time, as `now` in the request"
-                )
-            if draft.value:
-                label = " ".join(filter(None, slot.label))
-                moments[draft] = Moment(
-                    label, slot.kind, draft.start, draft.end, context, draft.value, tokens
-                )
-        if 1 < len(moments) <= MAX_MOMENTS:
-            agree(text, list(moments.values()))
-        for draft, moment in moments.items():
-            draft.value = moment.value
-            if len(moments) > MAX_MOMENTS:
-                draft.doubt = "is one of too many dates and times"
 
     def _slot(self, text: str, draft: Draft, intent: int, now: datetime | None) -> Slot:
         name, role, group = self._manifest.label(draft.tag, intent)
@@ -254,7 +205,8 @@ class SlotReader:
         elif draft.value:
             found = draft.value
         elif match := draft.match:
-            found = Value(*copy.deepcopy((match.value, match.alternatives)), doubt=match.doubt)
+            own = (said,) if match.doubt and match.distance and name in self._manifest.open_lists else ()
+            found = Value(*copy.deepcopy((match.value, match.alternatives + own)), doubt=match.doubt)
         elif kind:
             found = self._misheard(kind, said, self._context(name, now))
         elif name in self._lists and name not in self._manifest.open_lists:
@@ -287,18 +239,22 @@ class SlotReader:
         return Value(None, doubt=f"is not read as a {kind}{pattern}")
 
 
-def _best_match(
-    entries: EntryList, forms: Forms, span: WordSpan, free: range
-) -> tuple[WordSpan, Match | None]:
-    """A misheard name may be split, and only a piece tagged. So it may take in free words beside it."""
-    best = entries.find(forms[span.start : span.stop])
-    if best and best.kind != "sound":
-        return span, best
-    tagged = span
-    for before, after in _WIDENINGS:
-        wider = tagged._replace(start=tagged.start - before, stop=tagged.stop + after)
-        if (not best or best.distance) and wider.start in free and wider.stop - 1 in free:
-            match = entries.find(forms[wider.start : wider.stop])
-            if match and not match.is_rough and (not best or match.distance < best.distance):
-                span, best = wider, match
-    return span, best
+def _settle_moments(drafts: Drafts, typed: Mapping[int, TypedSlot]) -> None:
+    """Give dates and times their final values, which may depend on each other."""
+    moments = {}
+    for draft in drafts.slots:
+        if not draft.value or (slot := typed[draft.tag]).kind not in MOMENT_TYPES:
+            continue
+        context = slot.context
+        tokens = tokenise(drafts.text, context.language, draft.start, draft.end)
+        if context.now is ANY_TIME:
+            context = replace(context, now=None)
+            draft.value = read_tokens(slot.kind, tokens, context)
+        if not draft.value:
+            draft.value = Value(None, doubt="needs the caller's time, as `now` in the request")
+            continue
+        label = " ".join(filter(None, slot.label))
+        moments[draft] = Moment(label, slot.kind, draft.start, draft.end, context, draft.value, tokens)
+    agree(drafts.text, list(moments.values()))
+    for draft, moment in moments.items():
+        draft.value = moment.value

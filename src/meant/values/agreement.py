@@ -76,6 +76,10 @@ class Moment:
 
 def agree(text: str, moments: Sequence[Moment]) -> None:
     """Change the values of those that depend on another. They are given in the order of the text."""
+    if not 1 < len(moments) <= MAX_MOMENTS:
+        for moment in moments[MAX_MOMENTS:]:
+            moment.doubt("is one of too many dates and times")
+        return
     times = [moment for moment in moments if moment.is_time]
     days = [moment for moment in moments if moment not in times]
     clocks = [moment for moment in times if not all(is_period(t) or is_link(t) for t in moment.tokens)]

@@ -98,7 +98,7 @@ def _interpret(phrase: Phrase, kind: SlotType, context: Context) -> _Found | Non
     has_clock, period = "hour" in phrase or "compact" in phrase, phrase.get("period")
     if has_clock and (kind == "date" or "bare" in phrase):
         return None
-    if not has_clock and ("meridiem" in phrase or (period and period not in PERIODS)):
+    if not has_clock and (not phrase or "meridiem" in phrase or (period and period not in PERIODS)):
         return None
     length = read_length(phrase["length"]) if "length" in phrase else None
     if phrase.keys() == {"now"} or (length and not length.in_days):
@@ -114,7 +114,7 @@ def _interpret(phrase: Phrase, kind: SlotType, context: Context) -> _Found | Non
         return _time_of_day(phrase, clock, kind, context)
 
     days = read_days(phrase, context) if names_day(phrase) else None
-    if days and (clock or period) and days.last and (clock or kind == "datetime"):
+    if days and days.last and (clock or period):
         return None
     if days and phrase.get("edge") and not clock and not period and _is_one_day(phrase):
         if phrase["edge"] != "end":

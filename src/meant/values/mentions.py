@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from meant.data.fields import SlotType
 from meant.values.codes import PHONE_DIGITS, is_explained, is_spelt
+from meant.values.languages import Language
 from meant.values.lexemes import split_lexemes
 from meant.values.tokens import Token
 from meant.values.typed import MOMENT_TYPES, SPELT_TYPES, read_tokens
@@ -97,7 +98,9 @@ class MentionFinder:
             while last < len(tokens) and tokens[last].meanings and last - span.start < _MAX_TOKENS:
                 last += 1
             starts = [i for i in range(first, span.start) if not is_link(tokens[i])]
+            starts = [i for i in starts if not _is_in_idiom(tokens[: i + 1], i, context.language)]
             stops = [i + 1 for i in range(span.stop, last) if not is_link(tokens[i])]
+            stops = [i for i in stops if not _is_in_idiom(tokens[i - 1 :], 0, context.language)]
             spans = [range(start, stop) for start in (*starts, span.start) for stop in (span.stop, *stops)]
         for wider in sorted(spans, key=len, reverse=True):
             if wider != span and (value := self.read(kind, tokens, wider, context)):
@@ -192,23 +195,36 @@ def _is_long_enough(kind: SlotType, value: Value, context: Context) -> bool:
     return bool(context.settings.pattern) or (len(value.value) >= _MIN_CODE and not value.value.isalpha())
 
 
+def _is_idiom(tokens: Sequence[Token], language: Language) -> bool:
+    return tuple(lexeme.form for t in tokens for lexeme in split_lexemes(t.text)) in language.idioms
+
+
+def _is_in_idiom(tokens: Sequence[Token], at: int, language: Language) -> bool:
+    """Whether this word and one beside it are a set phrase, such as `good morning`."""
+    pairs = (tokens[start : start + 2] for start in (at - 1, at) if 0 <= start < len(tokens) - 1)
+    return any(_is_idiom(pair, language) for pair in pairs)
+
+
 def _stands_out(kind: SlotType, tokens: Sequence[Token], span: range, context: Context) -> bool:
     """`may`, `the one` and `good morning` are no values, and a bare number is no date or time."""
     if kind in SPELT_TYPES:
         return True
-    said = tokens[span.start : span.stop]
-    before, after = tokens[span.start - 1 : span.start], tokens[span.stop : span.stop + 1]
-    is_led = any(not _LEADS.isdisjoint(token.meanings) for token in before)
-    if len(said) <= 2:
-        phrases = [[*before, *said], [*said, *after], *([] if is_led and kind in MOMENT_TYPES else [said])]
-        for phrase in phrases:
-            words = tuple(lexeme.form for token in phrase for lexeme in split_lexemes(token.text))
-            if words in context.language.idioms and (len(phrase) > len(said) or phrase is said):
-                return False
-    if len(said) == 1 and _IS_BARE_UNIT(said[0].meanings[0]) and not said[0].is_numeral:
+    first, language = tokens[span.start], context.language
+    if len(span) > 1:
+        return not _is_in_idiom(tokens[: span.start + 2], span.start, language)
+    if _is_in_idiom(tokens, span.start, language) or (
+        _IS_BARE_UNIT(first.meanings[0]) and not first.is_numeral
+    ):
         return False
-    if kind in MOMENT_TYPES and len(said) == 1 and said[0].meanings[-1].isdecimal():
-        wanted = {"at"} if kind == "time" else {"the", "in"} if kind == "date" else {"at", "the", "in"}
-        is_last = not after and kind != "date"
-        return is_last or any(not wanted.isdisjoint(token.meanings) for token in before)
+    leads = {meaning for token in tokens[span.start - 1 : span.start] for meaning in token.meanings}
+    after = tokens[span.stop : span.stop + 1]
+    if _is_idiom([first], language):
+        # `in May` and `the first` are dates, and `the first appointment` is none.
+        is_counting = first.is_numeral and any(not token.meanings for token in after)
+        return kind in MOMENT_TYPES and not _LEADS.isdisjoint(leads) and not is_counting
+    if kind in MOMENT_TYPES and first.meanings[-1].isdecimal():
+        is_time = kind != "date" and ("at" in leads or not after)
+        return is_time or (
+            kind != "time" and not leads.isdisjoint({"the", "in"}) and all(t.meanings for t in after)
+        )
     return True

@@ -96,7 +96,7 @@ _PATTERNS = [
     ("shift", f"(?P<shift>in|after) {_LENGTH}(?:later )?"),
     ("shift", f"(?P<shift>back) {_LENGTH}(?:ago )?"),
     ("shift", f"{_LENGTH}(?P<shift>later|ago|after|before|from) "),
-    ("shift", f"(?<!at )(?!day |month |year ){_LENGTH}"),
+    ("shift", f"(?<!at )(?!second |minute |hour |day |month |year ){_LENGTH}"),
     # These numbers are only a date where they are nothing else.
     ("date", f"{_NO_TIME}{_DAY}{_OF}{_MONTH}{_OF}{_SHORT_YEAR}"),
     ("date", f"{_MONTH}{_OF}{_DAY}{_OF}{_SHORT_YEAR}"),
@@ -104,7 +104,7 @@ _PATTERNS = [
     ("date", _NO_TIME + _NUMBERS.format("[.]") + " "),
     ("date", _NO_TIME + _NUMBERS.format(" (?:0 )?") + r" (?P<year>\d{4}|(?:19|20) (?:0 \d|\d\d)|\d\d) "),
     ("date", rf"{_MONTH}{_OF}(?P<year>3[2-9]|[4-9]\d) "),
-    ("date", rf"{_NO_TIME}(?P<bare>)(?P<day>\d\d?) "),
+    ("date", rf"{_NO_TIME}(?P<bare>)(?P<day>\d\d?) (?=$|of |{_STEP})"),
     ("year", f"^(?P<named>){_YEAR}$"),
 ]
 _PARTS = [(kind, re.compile(pattern)) for kind, pattern in _PATTERNS]
