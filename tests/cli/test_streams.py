@@ -41,7 +41,6 @@ def test_a_pipe_that_says_it_is_seekable_gets_a_reply_for_each_line(run, monkeyp
     assert replies == [0, 1, 1]
 
 
-@pytest.mark.xfail(raises=RecursionError)
 def test_a_zone_nested_too_deeply_costs_only_its_line(run, tmp_path):
     deep = json.dumps({"text": "hi", "now": f"2027-01-04T22:00:00Z[{'a/' * 900}a]"})
     (requests := tmp_path / "requests.jsonl").write_text(f'{deep}\n{{"text": "hi", "id": 2}}\n')

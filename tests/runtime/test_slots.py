@@ -291,7 +291,7 @@ def test_slots_never_overlap_whatever_the_tagger_says(pieces, now):
     assert edges == sorted(edges)
 
 
-@pytest.mark.parametrize("piece", ["1 ", "2 hours to ", "[5 may](day) ", "[x](drug) ", "b for [oh](code) "])
+@pytest.mark.parametrize("piece", ["1 ", "2 hours to ", "[5 may](day) ", "[x](drug) ", "AB12 or "])
 def test_a_text_full_of_values_is_not_sure_and_takes_little_time(piece):
     read("warm", EVERY_TYPE, DRUGS)
     start = time.process_time()

@@ -100,7 +100,6 @@ def test_every_route_takes_every_kind_of_request(client, parser, keys):
     assert (message["intent"]["name"], message["id"]) == ("lights", 7)
 
 
-@pytest.mark.xfail(raises=RecursionError)
 def test_a_zone_nested_too_deeply_costs_only_its_item(client):
     deep = {"text": "hi", "now": f"2027-01-04T22:00:00Z[{'a/' * 900}a]"}
     items = client.post("/v1/parse/batch", json={"items": [deep, {"text": "hi"}]}).json()["items"]
