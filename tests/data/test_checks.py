@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from samples import example, row, write_jsonl
 
 from meant.data.checks import check
@@ -60,3 +61,28 @@ def test_intents_that_share_most_phrases_are_for_a_request_to_choose_between():
 def test_commands_and_negation_are_part_of_a_label():
     assert kinds(example("a and b", "a", commands=("a", "b")), example("a and b", "a")) == {"conflict"}
     assert kinds(example("don't stop", "stop", negated=True), example("don't stop", "stop")) == {"conflict"}
+
+
+@pytest.mark.parametrize(
+    ("texts", "kind"),
+    [
+        (["two", "15"], "number"),
+        (["two rooms", "$15"], "number"),
+        (["9 am", "3 pm"], "time"),
+        (["3 March", "5 May"], "date"),
+        (["third", "1st"], "ordinal"),
+        (["ten minutes", "an hour"], "duration"),
+        (["tomorrow", "March 3rd"], "date"),
+        (["nine", "half past six"], "time"),
+        (["tomorrow at nine", "Friday"], "datetime"),
+        (["07700 900461", "07700900462"], "phone"),
+        (["AB4471", "007"], "code"),
+        (["two", "a few of them"], None),
+        (["A", "B"], None),
+    ],
+)
+def test_a_type_is_suggested_where_all_examples_read_as_one(texts, kind):
+    rows = [example(f"make it [{text}](x)", "a") for text in texts]
+    found = [f.message.rpartition("=")[2] for f in check(rows) if f.kind == "type"]
+    assert found == [kind] * bool(kind)
+    assert not [f for f in check(rows, settled=["x"]) if f.kind == "type"]

@@ -151,8 +151,18 @@ def test_dialogflow_keeps_types_and_leaves_out_ignored_intents(run, tmp_path, ca
     assert "as Dialogflow ignores them (old)" in caplog.text
     run("convert", tmp_path / "fr", "--output", tmp_path / "a.jsonl")
     assert meant.read_examples(tmp_path / "a.jsonl") == data
-    assert not dialogflow(tmp_path / "ko", "ko", **intents).slot_types
-    assert "not carried over in the language ko" in caplog.text
+    assert dialogflow(tmp_path / "ko", "ko", **intents).slot_types == {"tel": "phone"}
+    assert "so the value of slot 'day' is its text" in caplog.text
+
+
+def test_intents_that_give_one_slot_different_entities_keep_their_own(run, tmp_path):
+    data = dialogflow(tmp_path / "in", eat=({"item": "pizza"}, {}), drink=({"item": "cola"}, {}))
+    assert {entry.value: entry.intents for entry in data.lists["item"]} == {
+        "pizza": ("eat",),
+        "cola": ("drink",),
+    }
+    run("convert", tmp_path / "in", "--output", tmp_path / "a.jsonl")
+    assert meant.read_examples(tmp_path / "a.jsonl") == data
 
 
 @pytest.mark.parametrize(

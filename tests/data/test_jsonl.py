@@ -109,6 +109,7 @@ def test_dialogue_keys_survive_convert(run, tmp_path):
     [
         ({"now": "Monday"}, "now: 'Monday' is not a time such as"),
         ({"now": "2027-01-04T22:00"}, "now: needs a date and time with an offset"),
+        ({"now": f"2027-01-04T22:00:00Z[{'a/' * 900}b]"}, "now: "),
         ({"now": 1799096400}, "now: needs a date and time"),
         ({"expect": "date"}, "expect: should be a JSON object"),
         ({"expect": {"slots": "date"}}, "expect.slots: should be a list"),
@@ -116,7 +117,7 @@ def test_dialogue_keys_survive_convert(run, tmp_path):
         ({"excluded": [{"name": "day", "start": 0, "end": 9}]}, "slot 'day' runs from 0 to 9"),
         ({"commands": ["b", "a"]}, "commands: needs two or more intents, of which `intent` is the first"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_dialogue_key_is_named(tmp_path, more, cause):
     with pytest.raises(meant.MeantError, match=f":1: {cause}"):

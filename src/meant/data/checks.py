@@ -4,20 +4,34 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from meant.data.examples import Example
+from meant.data.examples import Dataset, Example
+from meant.data.fields import SlotType
 from meant.data.words import Forms, Word, split_words
 from meant.errors import excerpt
 from meant.sound.distance import sound_distance
 from meant.sound.lexicon import Lexicon
+from meant.values.dates import ANY_TIME
+from meant.values.typed import read_typed, unreadable
 
 FEW_EXAMPLES = 5
 
+# The narrowest first: "ten minutes" is also a number with a unit, and "nine" a time.
+_SUGGESTED: tuple[SlotType, ...] = (
+    "duration",
+    "number",
+    "ordinal",
+    "date",
+    "time",
+    "datetime",
+    "phone",
+    "code",
+)
 _CONTEXT_FROM = 3
 _MAX_NAMED = 6
 _LONGEST_VALUE = 8
@@ -49,8 +63,14 @@ class _Row(NamedTuple):
     forms: Forms
 
 
-def check(examples: Sequence[Example]) -> list[Finding]:
-    """Errors first. Texts are the same if their words are, whatever their case and punctuation."""
+def check(
+    examples: Sequence[Example], settled: Collection[str] = (), language: str | None = None
+) -> list[Finding]:
+    """Errors first. Texts are the same if their words are, whatever their case and punctuation.
+
+    The `settled` slots have a type or a list in the config, and `language` overrules the data's.
+    """
+    data = Dataset(examples)
     split = {text: split_words(text) for text in {example.text for example in examples}}
     forms = {text: tuple(word.form for word in words) for text, words in split.items()}
     rows = [
@@ -58,6 +78,7 @@ def check(examples: Sequence[Example]) -> list[Finding]:
     ]
     findings = [*_repeats(rows), *_bare(rows), *_sound_alike(rows)]
     findings += [*case_twins(examples), *_near_twins(examples), *_thin(examples)]
+    findings += _untyped(data, {*settled, *data.slot_types, *data.lists}, language or data.language or "en")
     return sorted(findings, key=lambda finding: (not finding.is_error, finding.kind))
 
 
@@ -166,6 +187,31 @@ def _thin(examples: Sequence[Example]) -> Iterator[Finding]:
         yield Finding(
             "thin", f"{intent!r} has {len(found)} of the {FEW_EXAMPLES} examples that it needs", found
         )
+
+
+def _untyped(examples: Sequence[Example], settled: Collection[str], language: str) -> Iterator[Finding]:
+    said: dict[str, dict[str, Example]] = {}
+    for example in examples:
+        for span in example.slots:
+            if span.name not in settled and example.text:
+                said.setdefault(span.name, {}).setdefault(example.text[span.start : span.end], example)
+
+    def reads_as(kind: SlotType, text: str) -> bool:
+        value = read_typed(kind, text, language, ANY_TIME)
+        if kind == "code":  # Letters alone spell a code too, but are more often a name.
+            return any(map(str.isdigit, value or ""))
+        if kind == "number" and re.match(r"0[0-9]", text):
+            return False
+        return value is not None
+
+    kinds = [kind for kind in _SUGGESTED if not unreadable(kind, language)]
+    for slot, texts in said.items():
+        fitting = (kind for kind in kinds if all(reads_as(kind, text) for text in texts))
+        if len(texts) > 1 and (kind := next(fitting, None)):
+            message = f"every example of slot {slot!r} reads as the type {kind}; to get values and not text, "
+            yield Finding(
+                "type", message + f"train with --set slots.{slot}.type={kind}", list(texts.values())
+            )
 
 
 def _bare(rows: Sequence[_Row]) -> Iterator[Finding]:

@@ -9,10 +9,10 @@ from meant.data.entries import Entry, make_entry
 from meant.data.examples import Dataset, Example
 from meant.data.fields import SlotType, check_language
 from meant.data.words import word_forms
+from meant.values.typed import unreadable
 
 logger = logging.getLogger(__name__)
 
-_TYPED_LANGUAGES = ("en", "de", "es", "fr", "zh")
 # For a slot that a template names and leaves empty.
 _SAMPLES: dict[SlotType, tuple[str, ...]] = {
     "number": ("two", "15", "forty five"),
@@ -118,17 +118,16 @@ def _entries(entities: Sequence[Entity], said: Iterable[Sequence[str]]) -> list[
 
 
 def in_language(source: object, data: Dataset, stated: str | None) -> Dataset:
-    """The data with the language that its source states, and without types if none is read in it."""
+    """The data with the language that its source states, and without the types that are not read in it."""
     try:
         language = check_language(stated.strip()) if stated else None
     except ValueError as error:
         logger.warning(f"{source}: {error}, and is passed over")
         language = None
-    types = data.slot_types
-    if types and language and language.partition("-")[0] not in _TYPED_LANGUAGES:
-        logger.warning(
-            f"{source}: types are not carried over in the language {language}, "
-            f"so the value of {', '.join(types)} is its text"
-        )
-        types = {}
+    types = {}
+    for slot, kind in data.slot_types.items():
+        if causes := unreadable(kind, language or "en"):
+            logger.warning(f"{source}: {causes[0]}, so the value of slot {slot!r} is its text")
+        else:
+            types[slot] = kind
     return Dataset(list(data), data.lists, types, data.open_lists, language)

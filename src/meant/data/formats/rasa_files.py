@@ -176,18 +176,25 @@ def read_json(content: Content, tree: Node) -> None:
                 _json_example(content, row)
         for row in data.nodes("entity_synonyms", optional=True):
             with noting(problems, path, row):
-                lines = [(row.line, str(name)) for name in row.at("synonyms", list, [])]
+                lines = _json_names(row, "synonyms")
                 content.add("synonym", str(row.at("value", object)), row.line, lines)
         for row in data.nodes("lookup_tables", optional=True):
             with noting(problems, path, row):
                 if isinstance(elements := row.at("elements", object), str):
                     lines = content.lookup_file(elements, row.line)
                 else:
-                    lines = [(row.line, str(name)) for name in row.at("elements", list) if name != ""]
+                    lines = _json_names(row, "elements")
                 content.add("lookup", row.at("name", str).strip(), row.line, lines)
         for row in data.nodes("regex_features", optional=True):
             content.add("regex", row.at("name", str, ""), row.line, ())
     raise_problems(problems)
+
+
+def _json_names(row: Node, key: str) -> list[Line]:
+    names = row.at(key, list, [])
+    if odd := [name for name in names if not isinstance(name, str | int | float)]:
+        raise MeantError(f"{key}: should hold text, not {excerpt(odd[0])}")
+    return [(row.line, str(name)) for name in names if name != ""]
 
 
 def _json_example(content: Content, row: Node) -> None:
