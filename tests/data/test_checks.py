@@ -79,6 +79,7 @@ def test_commands_and_negation_are_part_of_a_label():
         (["AB4471", "007"], "code"),
         (["two", "a few of them"], None),
         (["A", "B"], None),
+        (["5 Elm Street", "12 Station Road"], None),
     ],
 )
 def test_a_type_is_suggested_where_all_examples_read_as_one(texts, kind):

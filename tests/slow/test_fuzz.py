@@ -282,3 +282,10 @@ def test_requests(number, data):
     with bounded(), suppress(meant.MeantError):
         (result,) = parser.parse_many([parse_row(line)])
         assert json.dumps(result.to_dict(), allow_nan=False, ensure_ascii=False).encode()
+
+
+def test_what_is_damaged_was_valid(tmp_path):
+    assert all(result.ranking for result in tiny_parser().parse_many(REQUESTS))
+    for name, files in PROJECTS.items():
+        folder = write(tmp_path / name, {file: as_text(file, content) for file, content in files.items()})
+        assert meant.read_examples(folder if len(files) > 1 else folder / next(iter(files)))

@@ -17,7 +17,9 @@ from meant.errors import excerpt
 from meant.sound.distance import sound_distance
 from meant.sound.lexicon import Lexicon
 from meant.values.dates import ANY_TIME
-from meant.values.typed import read_typed, unreadable
+from meant.values.languages import load_language
+from meant.values.typed import NO_SETTINGS, read_text, unreadable
+from meant.values.value import Context
 
 FEW_EXAMPLES = 5
 
@@ -197,13 +199,16 @@ def _untyped(examples: Sequence[Example], settled: Collection[str], language: st
                 said.setdefault(span.name, {}).setdefault(example.text[span.start : span.end], example)
 
     def reads_as(kind: SlotType, text: str) -> bool:
-        value = read_typed(kind, text, language, ANY_TIME)
-        if kind == "code":  # Letters alone spell a code too, but are more often a name.
-            return any(map(str.isdigit, value or ""))
-        if kind == "number" and re.match(r"0[0-9]", text):
+        if not (found := read_text(kind, text, context)):
             return False
-        return value is not None
+        if kind == "code":  # Letters alone spell a code too, but are more often a name.
+            return any(map(str.isdigit, str(found.value)))
+        # Neither 007 nor "5 Elm Street" is an amount.
+        return kind not in ("number", "ordinal") or not (
+            re.match(r"0[0-9]", text) or " " in (found.unit or "")
+        )
 
+    context = Context(load_language(language), NO_SETTINGS, ANY_TIME)
     kinds = [kind for kind in _SUGGESTED if not unreadable(kind, language)]
     for slot, texts in said.items():
         fitting = (kind for kind in kinds if all(reads_as(kind, text) for text in texts))
