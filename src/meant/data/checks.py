@@ -201,8 +201,8 @@ def _untyped(examples: Sequence[Example], settled: Collection[str], language: st
     def reads_as(kind: SlotType, text: str) -> bool:
         if not (found := read_text(kind, text, context)):
             return False
-        if kind == "code":  # Letters alone spell a code too, but are more often a name.
-            return any(map(str.isdigit, str(found.value)))
+        if kind == "code":  # Words spell a code too, but are more often a name.
+            return any(map(str.isdigit, code := str(found.value))) and not re.search(r"[^\W\d]{5}", code)
         # Neither 007 nor "5 Elm Street" is an amount.
         return kind not in ("number", "ordinal") or not (
             re.match(r"0[0-9]", text) or " " in (found.unit or "")
