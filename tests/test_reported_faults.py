@@ -35,6 +35,10 @@ SENTENCES = {
         ["remind me [_](time)", "set a reminder for [_](time)"],
         ["tomorrow", "Friday", "tonight", "noon"],
     ),
+    "sum": (
+        ["what is 14 _ 6", "work out 9 _ 3"],
+        ["[-](op)", "[/](op)", "[+](op)", "[times](op)"],
+    ),
     "yes": (["_"], ["yes", "yeah", "sure", "yes please", "that's right", "correct"]),
     "no": (["_"], ["no", "nope", "no thanks", "not that", "wrong", "cancel that"]),
 }
@@ -108,6 +112,9 @@ def test_text_without_words_is_rejected(parser, text):
         ("call mum", ("contact", "id-7")),
         ("play r and b", ("genre", "rnb")),
         ("play blues", ("genre", "blues")),
+        ("what is 21 - 7", ("op", "-")),
+        ("what is 21/7", ("op", "/")),
+        ("dim to 19 point 5", ("level", 19.5)),
     ],
 )
 def test_one_slot_with_the_right_value(parser, text, slot):

@@ -64,6 +64,8 @@ fr datetime: 04T20:00 = ce soir à huit heures | 04T12:00 = dans trois heures
 fr date: 2027-09-07 = sept septembre
 fr date: 1985-03-01 = le premier mars mille neuf cent quatre-vingt-cinq, 1er mars 1985
 zh number: 23 = 二十三 | 105 = 一百零五 | 150 = 一百五 | 15000 = 一万五, 1.5万 | 3.5 = 三点五 | -5 = 零下五度
+zh time: 12:00 = 中午12点
+es time: 23:15 = once y cuarto de la noche
 zh number: 2 = 两个人, 两杯 | 0.25 = 四分之一 | 10 = 十 | 35000 = 3万5千
 zh duration: 5400 = 一个半小时, 一小时三十分钟 | 1800 = 半小时 | 900 = 一刻钟 | 259200 = 三天
 zh time: 15:30 = 下午三点半, 15点30分 | 09:15 = 九点一刻 | 08:05 = 八点零五分 | 07:55 = 差五分八点, 八点差五分

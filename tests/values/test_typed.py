@@ -157,6 +157,9 @@ def span(start, end):
         **dict.fromkeys(
             ["5th to 8th of May", "May 5-8", "may 5 until may 8"], span("2027-05-05", "2027-05-08")
         ),
+        "the last 3 days": span("2027-01-01", "2027-01-04"),
+        "the week of May 5": span("2027-05-03", "2027-05-09"),
+        **{"3 Sept 28": "2028-09-03", "the first of the month": "2027-02-01", "ten of five": None},
         "the week after next": span("2027-01-18", "2027-01-24"),
         "last night": span(at(3, "18:00"), at(4, "00:00")),
         "10 pm - 2 am tomorrow": span(at(5, "22:00"), at(6, "02:00")),

@@ -80,7 +80,7 @@ def _in_either_order(said: dict[str, str], context: Context) -> Days:
 
 
 def direction(phrase: Phrase) -> int:
-    return -1 if phrase.get("shift") in ("ago", "back", "before") else 1
+    return -1 if phrase.get("shift", phrase.get("stretch")) in ("ago", "back", "before", "last") else 1
 
 
 def _shifted(said: dict[str, str], context: Context) -> Days:
@@ -90,6 +90,9 @@ def _shifted(said: dict[str, str], context: Context) -> Days:
         raise NoSuchDay
     shift = relativedelta(months=way * int(length.months), days=way * int(length.seconds // DAY))
     said.pop("now", None)
+    if said.keys() == {"stretch"}:  # `the last 3 months`
+        today = read_days({"offset": "today"}, context).first
+        return Days(min(today, today + shift), max(today, today + shift))
     if (
         not word
         and said
@@ -184,6 +187,8 @@ class _Calendar:
     def _week(self, weekday: int | None) -> Days:
         """A week starts on Monday."""
         run, today = self._said.pop("run"), self._today
+        if "run_step" not in self._said and self._said.keys() & {"day", "holiday"}:  # `the week of May 5`
+            today, self._whole_runs = self._dated(None).first, True
         coming = self._said.get("run_step") == "coming" and run == "weekend" and today.weekday() < 5
         monday = today + timedelta(7 * (self._run_step(run) - coming) - today.weekday())
         if weekday is not None:
@@ -226,11 +231,12 @@ class _Calendar:
         name = said.pop("month", None)
         month = name and (MONTHS.index(name) + 1 if name in MONTHS else int(name))
         months = 1 if name or "day" in said else 12
+        if said.get("run") == "month" and "day" in said and "run_step" not in said:  # `the 1st of the month`
+            del said["run"]
         if run := said.pop("run", None):
             if year or (run != "year" and (name or "holiday" in said)):
                 raise NoSuchDay
             size = _RUN_MONTHS[run]
-            self._whole_runs |= "day" in said and run == "month"
             first = self._today + relativedelta(
                 months=size * self._run_step(run) - (self._today.month - 1) % size
             )

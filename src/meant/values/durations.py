@@ -42,6 +42,8 @@ def read_length(symbols: str) -> Length | None:
         above, size = size, _SECONDS.get(unit) or 31 * DAY * _MONTHS[unit]
         if count is None or (above and size >= above):
             return None
+        if unit == "night" and count.denominator > 1:  # `quarter of night` is part of a time of day.
+            return None
         if rest and (unit not in ("hour", "minute") or int(rest) > 59):
             return None
         count += Fraction(int(rest), 60) if rest else read_count((more or "0 ").removeprefix("and ")) or 0

@@ -116,18 +116,16 @@ def _text(tokens: Sequence[Token]) -> str | None:
 
 
 def read_number(tokens: Sequence[Token]) -> Value | None:
-    prefix = next((t for t in tokens[:2] if t is not tokens[-1] and _PREFIXES.intersection(t.meanings)), None)
-    if prefix and (prefix is tokens[0] or tokens[0].meanings in (("minus",), ("about",))):
-        tokens = [token for token in tokens if token is not prefix]
-    else:
-        prefix = None
+    at = int(tokens[0].meanings[:1] in (("minus",), ("about",)))
+    prefix = tokens[at : at + 1] if tokens[at + 1 :] and _PREFIXES.intersection(tokens[at].meanings) else []
+    tokens = [token for token in tokens if token not in prefix]
     if not (parts := _split_unit(tokens)):
         return _read_money(tokens)
     for symbols in readings(parts[0]):
         if (count := _signed(symbols)) is not None and (number := to_json(count)) is not None:
-            return Value(
-                number, unit=" ".join(filter(None, (prefix and prefix.text, _text(parts[1])))) or None
-            )
+            before, after = _text(prefix), _text(parts[1])
+            doubt = f"{after!r} may be a scale" if before and after and len(after) <= 2 else None  # `$5m`
+            return Value(number, unit=" ".join(filter(None, (before, after))) or None, doubt=doubt)
     return None
 
 
