@@ -32,9 +32,8 @@ de time: 14:30 = halb drei, halb drei nachmittags, 14 Uhr 30, 14.30 Uhr, vierzeh
 de time: 07:15 = viertel acht, Viertel nach sieben | 07:45 = dreiviertel acht, Viertel vor acht
 de time: 07:25 = fünf vor halb acht | 22:00 = zehn Uhr abends, heute Abend um zehn | 00:00 = Mitternacht
 de datetime: 05T07:00 = morgen früh um sieben, morgen um 7 Uhr morgens | 08T20:00 = Freitagabend um acht
-de datetime: de datetime: 06 = übermorgen, am Mittwoch, am 6.1., den sechsten Januar
+de datetime: 06 = übermorgen, am Mittwoch, am 6.1., den sechsten Januar
 de datetime: 06 = 06.01.2027, in zwei Tagen, am sechsten
-
 de datetime: 01 = vor drei Tagen, letzten Freitag | 15 = Freitag nächster Woche, nächste Woche Freitag
 de datetime: 04T09:30 = in einer halben Stunde | 31 = Ende des Monats | 05T12:00 = morgen Mittag
 de date: 1985-03-03 = dritter März neunzehnhundertfünfundachtzig, 3.3.85 | 2027-03-29 = Ostermontag

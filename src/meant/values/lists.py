@@ -33,6 +33,7 @@ _SHORTLIST = 16
 _MAX_SOUNDS = 100
 _MAX_WORDS = 12
 _NUMBERS = regex.compile(r"\d+")
+_IDLE_SPACES = regex.compile(r"(?<!\d) | (?!\d)")
 _ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
 
 
@@ -84,13 +85,12 @@ class EntryList:
         return [name for entry in self._entries[:count] for name in entry.synonyms or entry.names][:count]
 
     def _digits(self, forms: Forms) -> str:
-        return to_digits(
-            " ".join(form for form in forms if form not in ("-", "/")) or "".join(forms), self._language
-        )
+        return to_digits(" ".join(forms).replace(" - ", " ").replace(" / ", " "), self._language)
 
     def _spelling(self, forms: Forms) -> str:
         """One key for `Radio 4`, `radio-4` and `radio four`, and for a name with or without its accents."""
-        text = regex.sub(r"(?<!\d) | (?!\d)", "", self._digits(forms))
+        text = self._digits(forms)
+        text = letters if (letters := text.replace(" ", "")).isalpha() else _IDLE_SPACES.sub("", text)
         return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
 
     @cached_property
@@ -109,7 +109,8 @@ class EntryList:
 
     def _spelt(self, forms: Forms) -> list[int]:
         """The names that these words spell. One that they are exactly puts the others aside."""
-        spelt = self._by_spelling.get(self._spelling(forms), [])
+        if not (spelt := self._by_spelling.get(self._spelling(forms))):
+            return []
         exact = [name for name in spelt if self._names[name][0] == forms]
         return exact if exact or self._loosest == "exact" else spelt
 

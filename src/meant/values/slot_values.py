@@ -65,6 +65,8 @@ def _named_values(examples: Sequence[Example], types: Mapping[str, SlotType]) ->
 
 def _warn_of_unread(data: Dataset, name: str, kind: SlotType, language: str, settings: SlotSettings) -> None:
     texts = [(e, e.text[span.start : span.end]) for e in data for span in e.slots if span.name == name]
+    listed = {word_forms(said) for entry in data.lists.get(name, ()) for said in entry.names}
+    texts = [(example, text) for example, text in texts if word_forms(text) not in listed]
     if unread := [
         (e, text) for e, text in texts if read_typed(kind, text, language, ANY_TIME, settings) is None
     ]:
