@@ -105,9 +105,20 @@ def test_a_span_follows_its_value(marked, kind, text, value):
     assert ([(slot.text, slot.value) for slot in reading.slots], reading.sure) == ([(text, value)], True)
 
 
-def test_a_number_of_several_words_in_german():
-    (slot,) = read("acht und [zwanzig](a) tabletten", {"a": "number"}, language="de").slots
-    assert (slot.text, slot.value) == ("acht und zwanzig", 28)
+@pytest.mark.parametrize(
+    ("language", "marked", "kind", "value"),
+    [
+        ("de", "acht und [zwanzig](a) tabletten", "number", 28),
+        ("de", "einen Termin am [3](a). Mai bitte", "date", "2027-05-03"),
+        ("es", "una cita a las [nueve](a) de la mañana", "time", "09:00:00"),
+        ("fr", "un rendez-vous il y a [trois jours](a)", "date", "2027-01-01"),
+        ("zh", "请给我一个二十[五](a)号的", "number", 25),
+        ("zh", "明天下午[三点](a)半叫我一下", "datetime", at(5, "15:30")),
+    ],
+)
+def test_a_span_follows_its_value_in_each_language(language, marked, kind, value):
+    reading = read(marked, {"a": kind}, language=language)
+    assert (values(reading), reading.sure) == ({"a": value}, True)
 
 
 def test_a_number_that_two_slots_share_is_doubted():

@@ -64,19 +64,20 @@ def read_days(phrase: Phrase, context: Context) -> Days:
 
 
 def _in_either_order(said: dict[str, str], context: Context) -> Days:
-    """The language's order, unless only the other gives a date."""
+    """The language's order, unless only the other gives a date, or one that falls on the weekday."""
     numbers, language, found = (said.pop("first"), said.pop("other")), context.language, []
     for day, month in (numbers, numbers[::-1])[:: 1 if language.day_first else -1]:
         with suppress(NoSuchDay):
             found.append(read_days({**said, "day": day, "month": month}, context))
     if not found:
         raise NoSuchDay
-    if language.order_settled or found[0].first == found[-1].first:
-        return found[0]
-    found.sort(key=lambda days: days.doubt == _WEEKDAY_DOUBT)
-    if found[1].doubt == _WEEKDAY_DOUBT != found[0].doubt:
-        return found[0]
-    return found[0]._replace(alternatives=[found[1].first], doubt=_ORDER_DOUBT)
+    usual, other = found[0], found[-1]
+    usual_fits, other_fits = (days.doubt != _WEEKDAY_DOUBT for days in (usual, other))
+    if other_fits and not usual_fits:
+        return other._replace(doubt=_WEEKDAY_DOUBT) if language.order_settled else other
+    if language.order_settled or usual.first == other.first or usual_fits != other_fits:
+        return usual
+    return usual._replace(alternatives=[other.first], doubt=_ORDER_DOUBT)
 
 
 def direction(phrase: Phrase) -> int:
@@ -293,7 +294,9 @@ class _Calendar:
         first, last = found[0]
         other = next(occurrences(-way, True), found[0])[0]
         if weekday is not None and first.weekday() != weekday:
-            if other.weekday() == weekday and not word and not self._when:
+            if word:  # `next Friday` is not years away.
+                raise NoSuchDay
+            if other.weekday() == weekday and not self._when:
                 return Days(other, alternatives=[first], doubt=_WEEKDAY_DOUBT)
             fitting = next((day for day, _ in occurrences(way, False) if day.weekday() == weekday), first)
             return Days(fitting, last, alternatives=[first], doubt=_WEEKDAY_DOUBT)
