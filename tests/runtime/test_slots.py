@@ -198,6 +198,12 @@ WORKING = {"type": "datetime", "between": ["08:00", "18:00"]}
             {"old_day": "date", "day": "date"},
             ["2027-01-08", "2027-01-05"],
         ),
+        ("[friday](a) until [tuesday](b)", {"a": "date", "b": "date"}, ["2027-01-08", "2027-01-12"]),
+        (
+            "[friday 10 pm](a) to [two](b)",
+            {"a": "datetime", "b": "datetime"},
+            [at(8, "22:00"), at(9, "02:00")],
+        ),
         ("from [9 am](a) until [five](b)", {"a": "time", "b": "time"}, ["09:00:00", "17:00:00"]),
         (
             "[friday](day) from [10 pm](a) until [two](b)",

@@ -70,6 +70,10 @@ class Moment:
         has_day = any("today" in meaning for token in self.tokens for meaning in token.meanings)
         return not has_day and read_tokens("time", self.tokens, context) is not None
 
+    @property
+    def has_clock(self) -> bool:
+        return isinstance(self.value.value, str) and isinstance(self.point, datetime)
+
     def doubt(self, reason: str) -> None:
         self.value = self.value._replace(doubt=self.value.doubt or reason)
 
@@ -87,10 +91,10 @@ def agree(text: str, moments: Sequence[Moment]) -> None:
     for first, second in combinations(days, 2):
         _order(text, first, second)
     for moment in times:
-        partners = [_nearest(text, moment, days)]
-        if moment in clocks:
-            partners.append(_nearest(text, moment, periods))
-        _join(moment, *partners)
+        day = _nearest(text, moment, days)
+        # In `from Friday at ten until two`, the start is a day and a time in one.
+        if not (day and day.has_clock and _order(text, day, moment)):
+            _join(moment, day, _nearest(text, moment, periods) if moment in clocks else None)
     for first, second in combinations(clocks, 2):
         if _nearest(text, first, days) is _nearest(text, second, days):
             _order(text, first, second)
@@ -111,20 +115,15 @@ def _ends_range(token: Token) -> bool:
 def _nearest(text: str, moment: Moment, others: Sequence[Moment]) -> Moment | None:
     """In `3 on Monday to 4 on Friday`, the 4 is Friday's. A birthday is no appointment's day."""
 
-    def distance(other: Moment) -> tuple[bool, int]:
+    def distance(other: Moment) -> tuple[bool, bool, int]:
         gap = _between(text, moment, other)
-        return any(_ends_range(token) and "at" not in token.meanings for token in gap), len(gap)
+        is_parted = any(_ends_range(token) and "at" not in token.meanings for token in gap)
+        return other.context.settings.when == "past" != moment.context.settings.when, is_parted, len(gap)
 
-    when = moment.context.settings.when
-    others = [
-        other
-        for other in others
-        if other.context.settings.when != "past" or when == "past" or len(others) == 1
-    ]
-    return min(others, key=distance, default=None) if len(others) != 1 else others[0]
+    return min(others, key=distance, default=None)
 
 
-def _join(moment: Moment, day: Moment | None, period: Moment | None = None) -> None:
+def _join(moment: Moment, day: Moment | None, period: Moment | None) -> None:
     """Read the time again, with the words of its day and of its part of the day."""
     beside = [token for other in (day, period) if other for token in other.tokens]
     if not beside:
@@ -153,48 +152,49 @@ def _join(moment: Moment, day: Moment | None, period: Moment | None = None) -> N
         moment.value = Value(clock, tuple(others), doubt=moment.value.doubt if others else None)
 
 
-def _order(text: str, first: Moment, second: Moment) -> None:
-    one, other = first.name_words, second.name_words
-    if (one | other) & _CHANGES or (first.label == second.label and not _is_linked(text, first, second)):
-        return
-    if _are_ends(other, one):
+def _order(text: str, first: Moment, second: Moment) -> bool:
+    """If they are the ends of a range, read the end again from its start. Returns whether they are."""
+    if (first.name_words | second.name_words) & _CHANGES:
+        return False
+    if _are_ends(second.name_words, first.name_words):
         first, second = second, first
-    is_named = _are_ends(first.name_words, second.name_words)
-    if not is_named and not _is_linked(text, first, second):
-        return
+    is_named, link = _are_ends(first.name_words, second.name_words), _link(text, first, second)
+    if not is_named and not link:
+        return False
     start, before = first.point, second.value
-    context = replace(second.context, since=start)
+    since = start.time() if isinstance(start, datetime) and second.kind == "time" else start
+    context = replace(second.context, since=since)
     if isinstance(start, date) or second.kind == "time":
         second.context, second.value = context, read_tokens(second.kind, second.tokens, context) or before
-    if first.value.doubt and second.value.value != before.value:
-        second.value = second.value._replace(alternatives=(before.value,))
-    end = second.point
-    if not isinstance(start, date) or not isinstance(end, date):
-        return
-    if end.isoformat()[:10] < start.isoformat()[:10] or (
-        isinstance(start, datetime) and isinstance(end, datetime) and _is_before(end, start)
-    ):
+    # `from Friday to Wednesday` is a stay, or a change of day.
+    may_be_change = not is_named and link and link.meanings != ("until",) and type(second.point) is date
+    if _is_before(second.point, start):
         second.doubt(f"comes before {first.label}")
-    elif not is_named and before.value != second.value.value and type(end) is date:
-        # `from Friday to Wednesday` is a stay, or a change of day.
+    elif may_be_change and before.value != second.value.value:
         second.value = second.value._replace(alternatives=(before.value,))
         second.doubt(f"may come before {first.label}")
+    return True
 
 
-def _is_before(end: datetime, start: datetime) -> bool:
-    return (end.tzinfo is None) == (start.tzinfo is None) and end <= start
+def _is_before(end: date | time, start: date | time) -> bool:
+    """Times of day have no order, as a range may run past midnight."""
+    if isinstance(end, time) or isinstance(start, time):
+        return False
+    if isinstance(end, datetime) and isinstance(start, datetime):
+        return (end.tzinfo is None) == (start.tzinfo is None) and end <= start
+    return end.toordinal() < start.toordinal()
 
 
 def _are_ends(first: set[str], second: set[str]) -> bool:
     """Whether the names are those of a start and its end, as `date` and `return_date` are."""
-    if (
-        first & _STAY_STARTS and second & _STAY_ENDS and "time" not in first
-    ):  # A train's times run the other way.
+    # A guest arrives and then leaves, but a train's times run the other way.
+    if first & _STAY_STARTS and second & _STAY_ENDS and "time" not in first:
         return True
     return bool(second & _ENDS) and not first & _ENDS and (bool(first & _STARTS) or first < second)
 
 
-def _is_linked(text: str, first: Moment, second: Moment) -> bool:
-    """Whether the second comes straight after a word such as `until`."""
+def _link(text: str, first: Moment, second: Moment) -> Token | None:
+    """The word such as `until` that the second comes straight after."""
     gap = [token for token in _between(text, first, second) if token.meanings not in (("the",), ("about",))]
-    return first.start < second.start and bool(gap) and (_ends_range(gap[-1]) or gap[-1].meanings == ("-",))
+    is_linked = first.start < second.start and gap and (_ends_range(gap[-1]) or gap[-1].meanings == ("-",))
+    return gap[-1] if is_linked else None

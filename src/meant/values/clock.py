@@ -58,7 +58,9 @@ def read_clock(phrase: Phrase, language: Language, between: tuple[str, str] | No
     hour, past = _HOURS.get(said) or int(said), _past_the_hour(phrase, minute, language)
     if past is None or hour > 24 or (hour == 24 and past >= HOUR):
         return None
-    on_24_hours = said in _HOURS or not 1 <= hour <= 12 or said[0] == "0" or len(compact) == 4 > minute + 3
+    on_24_hours = (
+        said in _HOURS or not 1 <= hour <= 12 or said[0] == "0" or compact in ("1000", "1100", "1200")
+    )
     if not (clock := _placed(phrase, hour, past, on_24_hours)):
         return None
     if between:

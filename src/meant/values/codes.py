@@ -1,7 +1,7 @@
 """Codes and phone numbers, as people spell them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 
 import regex
@@ -16,9 +16,11 @@ _REPEATS = {"double": 2, "triple": 3, "quadruple": 4}
 _MARKS = "-/. "
 _NO_MARKS = str.maketrans("", "", f"{_MARKS},:")
 _PHONE = re.compile(r"\+?[0-9]{3,15}")
+_TRUNK_ZERO = re.compile(r"\+ \d{2,3} 0 \d\d")  # +44 (0)20
+_CHARACTER_RANGE = re.compile(r"\w-\w")
 _MAX_LETTERS = 3
 # A user's pattern may backtrack without end.
-_PATTERN_SECONDS = 0.05
+_PATTERN_SECONDS = 0.25
 
 
 def _is_glued(tokens: Sequence[Token], at: int) -> bool:
@@ -63,8 +65,8 @@ def _choices(tokens: Sequence[Token], at: int) -> list[str]:
     said = [
         m for m in token.meanings if m not in ("word", "as_in") and not m.endswith("th") and not m.islower()
     ]
-    if said:
-        return said + written * (len(token.text) <= _MAX_LETTERS and token.text.isupper())
+    if said:  # Capitals were typed as letters.
+        return written * (len(token.text) <= _MAX_LETTERS and token.text.isupper()) + said
     return written if "word" not in token.meanings or len(token.text) == 1 or token.text.isupper() else []
 
 
@@ -91,32 +93,33 @@ def _spellings(tokens: Sequence[Token]) -> Iterator[str]:
     return map("".join, islice(product(*_spell(tokens)), MAX_READINGS))
 
 
-def _fitting(spelling: str, pattern: str) -> str | None:
-    """The code with its dashes or without, in upper case or lower, as the pattern has it."""
-    bare = spelling.translate(_NO_MARKS)
-    tried = [bare, spelling]
-    for mark in (
-        mark for mark in "- " if mark in pattern.replace("A-Z", "").replace("a-z", "").replace("0-9", "")
-    ):
-        tried += [bare[:at] + mark + bare[at:] for at in range(1, len(bare))]
+def _layouts(spelling: str, pattern: str) -> list[str]:
+    """A code with its dashes and without, with one that was not said, and in lower case."""
+    bare, literal = spelling.translate(_NO_MARKS), _CHARACTER_RANGE.sub("", pattern)
+    marked = [bare[:at] + mark + bare[at:] for mark in "- " if mark in literal for at in range(1, len(bare))]
+    return [cased for layout in (bare, spelling, *marked) for cased in (layout, layout.lower())]
+
+
+def _fitting(spellings: Iterable[str], pattern: str) -> list[str]:
+    """Those that fit, each laid out as the pattern has it."""
+
+    def fits(code: str) -> bool:
+        return bool(regex.fullmatch(pattern, code, timeout=_PATTERN_SECONDS, concurrent=False))
+
     try:
-        for code in (*tried, *map(str.lower, tried)):
-            if regex.fullmatch(pattern, code, timeout=_PATTERN_SECONDS):
-                return code
+        found = [next(filter(fits, _layouts(spelling, pattern)), "") for spelling in spellings]
     except TimeoutError:
-        pass
-    return None
+        return []
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def read_code(tokens: Sequence[Token], context: Context) -> Value | None:
     if pattern := context.settings.pattern:
-        fitting = list(dict.fromkeys(filter(None, (_fitting(one, pattern) for one in _spellings(tokens)))))
-        if not fitting:
+        if not (fitting := _fitting(_spellings(tokens), pattern)):
             return None
         # `oh` is a zero or a letter. Where the pattern allows both, it is a guess.
-        return Value(
-            fitting[0], tuple(fitting[1:]), doubt="may be spelt another way" if fitting[1:] else None
-        )
+        code, *others = fitting
+        return Value(code, tuple(others), doubt="may be spelt another way" if others else None)
     code = next(_spellings(tokens), "").translate(_NO_MARKS)
     if not any(map(str.isalnum, code)):
         return None
@@ -127,13 +130,13 @@ def read_code(tokens: Sequence[Token], context: Context) -> Value | None:
 
 def read_phone(tokens: Sequence[Token], context: Context) -> Value | None:
     """The digits as they were said, with no country code added."""
-    if len(tokens) > 3 and (tokens[0].text, tokens[2].text) == ("+", "0"):  # `+44 (0)20`
+    if _TRUNK_ZERO.match(" ".join(token.text for token in tokens[:4])):
         tokens = [*tokens[:2], *tokens[3:]]
     spellings = (one.translate(_NO_MARKS) for one in _spellings(tokens))
     if not (number := next(filter(_PHONE.fullmatch, spellings), None)):
         return None
     if pattern := context.settings.pattern:
-        return Value(number) if _fitting(number, pattern) else None
+        return Value(number) if _fitting([number], pattern) else None
     return Value(number, doubt=_length_doubt(number, context.language.region))
 
 

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from meant.values.numerals import MAX_DIGITS, to_digits
+from meant.values.numerals import MAX_DIGITS
+from meant.values.numerals import to_digits as to_digits
 from meant.values.tokens import Token, readings
 from meant.values.value import Value
-
-__all__ = ["Number", "read_count", "read_number", "read_ordinal", "to_digits", "to_json"]
 
 Number = int | float
 
