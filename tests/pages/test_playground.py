@@ -67,6 +67,12 @@ def test_dates_are_counted_in_the_browsers_zone(page, address):
     assert page.locator("#verdict").bounding_box()["y"] < page.locator("#profile").bounding_box()["y"]
 
 
+def test_a_null_value_has_its_reason(page, address):
+    page.goto(address)
+    say(page, "wake me at half past")
+    expect(page.locator(".slot").first).to_contain_text(re.compile("time = null.*Doubt: is not read as a"))
+
+
 def test_text_that_is_too_long_is_refused_and_not_cut(page, address):
     page.goto(address)
     page.keyboard.insert_text("x" * 2001)
@@ -129,7 +135,6 @@ DAY = result("book [friday](day=2027-01-08)", "book", "confirm", overall_confide
         (result("x", "book", "reject", 0.1), ["the best guess, book, has 10%"]),
         (result("don't book", "book", "confirm", negated=True), ["not book", "says not to do this"]),
         (result("not [friday](!day)", "book", "confirm"), ["rules out “friday”", 'day is not "friday"']),
-        (with_slot(DAY, value=None, type="date"), ["day is in doubt: its words cannot be read as a date"]),
         (
             with_slot(DAY, doubt="two may be meant", alternatives=(1, "b"), unit="days", match="sound"),
             ["day is in doubt: two may be meant", 'or 1, "b"', "unit: days", "match: sound", "together, 41%"],

@@ -2,16 +2,8 @@
 
 import { $, element, markedText, percent, printable, quoted, slotLabel } from "./elements.js";
 
-const SURE_SLOT_FROM = 0.5;
-
 const code = (value) => element("code", {}, quoted(JSON.stringify(value)));
 const list = (className, items) => items.length && element("ul", { className }, ...items.map((parts) => element("li", {}, ...parts)));
-
-function doubtAbout(slot) {
-  if (slot.doubt) return slot.doubt;
-  if (slot.value === null) return slot.type ? `its words cannot be read as a ${slot.type}` : "its words fit no entry of its list";
-  return slot.confidence < SURE_SLOT_FROM && "these words may not be this slot";
-}
 
 /** Each reason is a list of nodes. */
 function reasons(result, acceptFrom) {
@@ -26,10 +18,10 @@ function reasons(result, acceptFrom) {
     result.negated && ["The speaker says not to do this."],
     result.confidence < acceptFrom && [`The intent has ${percent(result.confidence)}, and this model accepts from ${+(100 * acceptFrom).toFixed(2)}%.`],
     ...(result.excluded ?? []).map((slot) => !isReplaced(slot) && ["The speaker rules out “", quoted(slot.text), "”, and gives nothing in its place."]),
-    ...result.slots.map((slot) => doubtAbout(slot) && ["The slot ", quoted(slot.name), " is in doubt: ", quoted(doubtAbout(slot)), "."]),
+    ...result.slots.map((slot) => slot.doubt && ["The slot ", quoted(slot.name), " is in doubt: ", quoted(slot.doubt), "."]),
   ].filter(Boolean);
   if (found.length) return found;
-  return [[`The intent is likely enough, but a slot may be wrong or missing${result.warnings ? ": see the warning" : ""}.`]];
+  return [[`The intent is likely enough, but ${result.warnings ? "see the warning" : "the result as a whole is not"}.`]];
 }
 
 function slotRow(slot, isExcluded) {
@@ -42,13 +34,12 @@ function slotRow(slot, isExcluded) {
     slot.match && fact(`match: ${slot.match}`),
     slot.alternatives && fact("or ", ...slot.alternatives.flatMap((value, i) => [i > 0 && ", ", code(value)])),
   ];
-  const doubt = doubtAbout(slot);
   return element(
     "div",
     { className: "slot" },
     element("p", {}, element("b", {}, quoted(slotLabel(slot))), isExcluded ? " is not " : " = ", code(slot.value)),
     element("p", { className: "note" }, ...facts),
-    doubt && element("p", { className: "note doubt" }, "Doubt: ", quoted(doubt)),
+    slot.doubt && element("p", { className: "note doubt" }, "Doubt: ", quoted(slot.doubt)),
   );
 }
 
@@ -66,7 +57,8 @@ function command(result, acceptFrom) {
 }
 
 function details(result, acceptFrom) {
-  const notes = [list("reasons", reasons(result, acceptFrom)), list("warnings", (result.warnings ?? []).map((text) => ["Warning: ", quoted(text)]))];
+  const warnings = (result.warnings ?? []).filter((text) => !result.commands?.some((one) => one.warnings?.includes(text)));
+  const notes = [list("reasons", reasons(result, acceptFrom)), list("warnings", warnings.map((text) => ["Warning: ", quoted(text)]))];
   if (result.commands) return [...notes, ...result.commands.map((one) => command({ ...one, text: result.text }, acceptFrom))].filter(Boolean);
   const slots = [...result.slots.map((slot) => slotRow(slot, false)), ...(result.excluded ?? []).map((slot) => slotRow(slot, true))];
   const overall = result.overall_confidence !== undefined && `; the intent and every slot together, ${percent(result.overall_confidence)}`;
