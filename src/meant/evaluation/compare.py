@@ -165,7 +165,7 @@ def _sums(section: str, sentences: Sequence[Sequence[Verdict]]) -> paired.Sums:
 
 def _metrics(old: paired.Sums, new: paired.Sums) -> dict[str, Change]:
     """A score is left out if either model has nothing that it counts."""
-    applies = old[..., 1].any(axis=0) & new[..., 1].any(axis=0)
+    applies = np.asarray(old[..., 1].any(axis=0) & new[..., 1].any(axis=0))
     names = [name for name, kept in zip((*METRICS, *_RATIOS), applies, strict=True) if kept]
     old, new = old[:, applies], new[:, applies]
     scores = paired.ratios(old.sum(axis=0)), paired.ratios(new.sum(axis=0))

@@ -72,11 +72,8 @@ def read_logs(*paths: str | os.PathLike[str]) -> list[LoggedRequest]:
 def _count(row: Row, place: str, found: dict[tuple[str, str], LoggedRequest]) -> None:
     if isinstance(row, MeantError):
         raise row
-    request, result = (
-        part if isinstance(part := row.get(key), dict) else None for key in ("request", "result")
-    )
-    request = row if request is None else request
-    text = _text(request, result or {})
+    request = row["request"] if isinstance(row.get("request"), dict) else row
+    text = _text(request, row["result"] if isinstance(row.get("result"), dict) else {})
     if not (words := " ".join(word_forms(text))):
         return
     key = words, repr(expect) if (expect := request.get("expect")) else ""

@@ -69,8 +69,8 @@ def by_worth(candidates: Sequence[Candidate]) -> list[int]:
 
 def find_groups(candidates: Sequence[Candidate]) -> list[list[int]]:
     """Groups of rejected requests, each around its first, and the one with most traffic first."""
-    rejected = np.flatnonzero([candidate.result.decision == "reject" for candidate in candidates])
-    if not len(rejected):
+    rejected = [i for i, candidate in enumerate(candidates) if candidate.result.decision == "reject"]
+    if not rejected:
         return []
     neighbours, cosines = _neighbours([candidates[i] for i in rejected])
     counts = np.array([candidates[i].request.count for i in rejected])
@@ -82,5 +82,5 @@ def find_groups(candidates: Sequence[Candidate]) -> list[list[int]]:
             break
         group = neighbours[centre := traffic.argmax()][members[centre]]
         free[group] = False
-        groups.append(rejected[group].tolist())
+        groups.append([rejected[i] for i in group])
     return groups
