@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test
+.PHONY: demo test fuzz soak test-voice-agents
 
 demo: .venv/.train
 	$(BIN)/meant demo
@@ -14,6 +14,17 @@ test: .venv/.dev
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
+fuzz: .venv/.dev
+	$(BIN)/pytest tests/slow/test_fuzz.py
+
+soak: .venv/.dev
+	$(BIN)/pytest -s tests/slow/test_soak.py
+
+test-voice-agents:
+	$(PYTHON) -m venv .venv/voice-agents
+	.venv/voice-agents/bin/pip install --quiet --editable . --requirement tests/slow/voice_agents/requirements.txt
+	.venv/voice-agents/bin/pytest --confcutdir tests/slow/voice_agents tests/slow/voice_agents
+
 .venv/.train: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(INSTALL) --quiet torch==2.13.0
@@ -21,5 +32,5 @@ test: .venv/.dev
 	touch $@
 
 .venv/.dev: .venv/.train
-	$(INSTALL) --quiet --editable ".[train,serve,audio,benchmarks,dev]"
+	$(INSTALL) --quiet --editable ".[train,serve,audio,home-assistant,benchmarks,dev]"
 	touch $@

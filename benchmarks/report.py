@@ -18,7 +18,7 @@ from benchmarks.tables import Row, Table, load_table
 
 Run = dict[str, Any]
 
-_DIGITS = {"calibration_error": 3, "auroc": 3, "misheard": 0, "unlisted": 0}
+_DIGITS = {"calibration_error": 3, "overall_calibration_error": 3, "auroc": 3, "misheard": 0, "unlisted": 0}
 _BLOCK = re.compile(r"(<!-- (table|pairs|measured) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -33,9 +33,9 @@ def saved_runs(results: Path, table: Table, row: Row) -> list[Run]:
         paths = [result_path(results, table, row, settings, seed) for seed in table.seeds_of(row)]
         if runs := [json.loads(path.read_bytes()) for path in paths if path.exists()]:
             points.append(runs)
-    return max(
-        points, key=lambda runs: mean(_figure(run, "dev", table.choose_by) for run in runs), default=[]
-    )
+    if len(points) < 2:
+        return points[0] if points else []
+    return max(points, key=lambda runs: mean(_figure(run, "dev", table.choose_by) for run in runs))
 
 
 def cell(runs: Sequence[Run], name: str) -> str:

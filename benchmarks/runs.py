@@ -20,7 +20,9 @@ from benchmarks.lists import draw_lists, measure_lists
 from benchmarks.measured import save
 from benchmarks.pairs import measure_pairs
 from benchmarks.scoring import measure
+from benchmarks.spoken import SCORERS
 from benchmarks.tables import Row, Table, fingerprint
+from meant.data.formats.lists import read_lists
 from meant.training import pipeline
 from meant.training.plan import make_plan
 from meant.training.setup import Setup
@@ -71,22 +73,26 @@ class Runner:
         if path.exists():
             return
         print(f"{table.name}: {row.name}, seed {seed}", file=sys.stderr)
-        dev, test = (_read(self.data / name) for name in (table.dev, table.test))
         model = self.work / table.model_key(settings, seed)
         record = model.with_suffix(".json")
         if not record.exists():
             config = meant.Config(**settings, seed=seed, device=self.device)
             with_pairs = row.pairs and seed == table.seeds_of(row)[0]
             save(record, self._train(table, config, model, with_pairs))
-        parser = meant.load(model)
+        parser, content = meant.load(model), json.loads(record.read_bytes())
+        if table.scorer:
+            save(path, {**content, "test": SCORERS[table.scorer](parser, self.data / table.test)})
+            return
+        dev, test = (_read(self.data / name) for name in (table.dev, table.test))
         if row.max_error:
             held_out = _read(self.data / (table.budget_on or table.dev))
-            parser = meant.calibrate(parser, held_out, self.work / "budgeted", max_error=row.max_error)
+            parser = meant.calibrate(
+                parser, held_out, self.work / "budgeted", max_error=row.max_error, overall=row.overall
+            )
         scores, tally = measure(parser, test, row.view)
         if table.listed_slots:
             lists = draw_lists(test, _read(self.data / table.train), table.listed_slots)
             scores["lists"] = measure_lists(parser, test, lists)
-        content = json.loads(record.read_bytes())
         on_dev = scores if table.dev == table.test else measure(parser, dev, row.view)[0]
         save(path, {**content, "dev": on_dev, "test": scores, "tally": tally})
 
@@ -99,6 +105,7 @@ class Runner:
     def _train(self, table: Table, config: meant.Config, model: Path, with_pairs: bool) -> dict[str, Any]:
         start, stages = time.process_time(), {}
         train = few_shot(_read(self.data / table.train), table.shots, config.seed)
+        train = meant.Dataset(train, read_lists(self.data / table.lists) if table.lists else None)
         dev = _read(self.data / table.dev) if table.train_with_dev else []
         setup = pipeline.set_up(make_plan(train, dev, config))
 

@@ -1,6 +1,5 @@
 """Scoring an exported model under a row's view of the test data, and comparing two rows."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -26,8 +25,6 @@ def as_seen(example: meant.Example, view: View) -> meant.Example:
         return replace(example, heard=tuple(guesses[:1] for guesses in example.heard))
     if view == "one-best-no-profile":
         return as_seen(as_seen(example, "one-best"), "no-profile")
-    if view == "negated":
-        return replace(example, text=f"don't {example.text}", slots=(), heard=())
     if view == "oracle":
         # With no share of the vote, the typed text acts only as the transcript's partner in cross attention.
         typed = Hypothesis(example.text, -1e4)
@@ -37,21 +34,10 @@ def as_seen(example: meant.Example, view: View) -> meant.Example:
     return example
 
 
-def two_commands(examples: Sequence[meant.Example]) -> list[meant.Example]:
-    """Each sentence, followed by `and` and one of another intent. The first intent counts as right."""
-    rng = random.Random(0)
-    seconds = [rng.choice([other for other in examples if other.intent != e.intent]) for e in examples]
-    return [
-        replace(a, text=f"{a.text} and {b.text}", heard=()) for a, b in zip(examples, seconds, strict=True)
-    ]
-
-
 def measure(
     parser: meant.Parser, examples: Sequence[meant.Example], view: View
 ) -> tuple[dict[str, Any], str]:
     """The scores, and one character for each sentence that counts its recordings with the right intent."""
-    if view == "two-commands":
-        examples = two_commands(examples)
     typed, heard = answer(parser, [as_seen(example, view) for example in examples])
     scores = summarise(typed, heard).to_dict()
     for section in scores.values():

@@ -79,7 +79,7 @@ def compare(subjects: dict[str, Subject], test: meant.Dataset) -> dict[str, dict
     rows = [(example, guesses[0].text) for example in test for guesses in example.heard]
     inputs: dict[str, list[Any]] = {name: [text for _, text in rows] for name in subjects}
     if "encoder" in subjects:
-        featurise = meant.load(subjects["encoder"].model.parent)._featurise
+        featurise = meant.load(subjects["encoder"].model.parent).model.featuriser
         inputs["encoder"] = [featurise(word_forms(text) or ("a",)) for _, text in rows]
     figures: dict[str, dict[str, float]] = {name: {} for name in subjects}
     found: dict[str, list[Any]] = {name: [] for name in subjects}

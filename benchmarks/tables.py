@@ -13,9 +13,7 @@ from meant import Config, MeantError
 
 CONFIGS = Path(__file__).parent / "configs"
 
-View = Literal[
-    "plain", "oracle", "one-best", "no-profile", "one-best-no-profile", "no-expect", "negated", "two-commands"
-]
+View = Literal["plain", "oracle", "one-best", "no-profile", "one-best-no-profile", "no-expect"]
 
 
 class Row(BaseModel):
@@ -34,6 +32,8 @@ class Row(BaseModel):
     """The published figures, as they are to be printed."""
     max_error: float | None = None
     """An error budget, set on the table's `budget_on` before the test."""
+    overall: bool = False
+    """Whether that budget covers slots too."""
     pairs: bool = False
     """Whether the first seed also measures how close typed text and transcript lie."""
 
@@ -50,6 +50,10 @@ class Table(BaseModel):
     """How many training rows to keep of each intent, drawn with the run's seed, and as typed text only."""
     train_with_dev: bool = True
     """Otherwise `dev` is only scored."""
+    lists: str | None = None
+    """Lists to train with."""
+    scorer: Literal["spoken", "spoken-dev", "mixed", "callers"] | None = None
+    """One of `spoken.SCORERS`, which reads `test` itself, in place of `evaluate`."""
     budget_on: str | None = None
     listed_slots: tuple[str, ...] = ()
     """The slots for which `lists.measure_lists` makes lists. Its scores are then the section `lists`."""
@@ -71,7 +75,9 @@ class Table(BaseModel):
         return [{**self.settings, **row.settings, **point} for point in points]
 
     def _departures(self) -> list[object]:
-        return list(self.model_dump(include={"shots", "train_with_dev"}, exclude_defaults=True).items())
+        return list(
+            self.model_dump(include={"shots", "train_with_dev", "lists"}, exclude_defaults=True).items()
+        )
 
     def model_key(self, settings: dict[str, Any], seed: int) -> str:
         """Rows with the same key share one trained model."""

@@ -1,11 +1,14 @@
+import io
 import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, redirect_stdout
 
 import pytest
-from samples import QUICK, build_encoder, home
+from samples import QUICK, ROOT, TUTORIAL, build_encoder, home
 
 import meant
 from meant.cli import main
@@ -14,9 +17,13 @@ from meant.cli import main
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that share a trained model go to one worker, so that it is trained once. The slowest start."""
-    items.sort(key=lambda item: "demo" not in item.fixturenames)
+
+    def model(item):
+        return next((name for name in ("demo", "tutorial") if name in item.fixturenames), None)
+
+    items.sort(key=lambda item: not model(item))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("demo" if "demo" in item.fixturenames else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(model(item) or item.path.stem))
 
 
 @pytest.fixture(scope="session")
@@ -76,3 +83,17 @@ def demo(tmp_path_factory):
     done = subprocess.run([sys.executable, "-m", "meant", "demo"], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return folder / "demo-model", done.stdout
+
+
+@pytest.fixture(scope="session")
+def tutorial(tmp_path_factory):
+    """The tutorial's commands before `serve`: the last model's folder, and what each printed."""
+    folder = shutil.copytree(ROOT / "examples" / "booking", tmp_path_factory.mktemp("tutorial") / "booking")
+    lines = "".join(re.findall(r"(?s)```sh\n(.*?)```", TUTORIAL)).partition("meant serve")[0].splitlines()
+    printed = []
+    for line in lines:
+        with chdir(folder), redirect_stdout(io.StringIO()) as output, pytest.raises(SystemExit) as stopped:
+            main(shlex.split(line)[1:])
+        assert stopped.value.code == 0, output.getvalue()
+        printed.append(output.getvalue())
+    return folder / "model", printed

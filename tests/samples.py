@@ -14,6 +14,9 @@ from meant.training.plan import make_plan
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 needs_shared_data = pytest.mark.skipif(not SHARED.is_dir(), reason=f"the public corpora are not in {SHARED}")
 
+ROOT = Path(__file__).parents[1]
+TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+
 TEMPLATES = {
     "alarm": ["wake me at [time]", "set an alarm for [time]", "alarm at [time] please"],
     "music": ["play [genre]", "play some [genre] in the [room]", "put on [genre] music"],
@@ -41,6 +44,8 @@ UNSEEN_VALUES = {
     "city": ["york", "quito"],
 }
 QUICK = {"epochs": 25, "encoder_rate": 3e-3, "freeze_embeddings": False, "bfloat16": False}
+# An encoder with random weights cannot tell a new name from a new subject, so it is not taught to.
+QUICK["spoken"] = False
 
 
 def row(marked, intent, **more):

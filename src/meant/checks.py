@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from meant.config import Config
+from meant.cues import read_cues
 from meant.data import checks
 from meant.data.checks import Finding
 from meant.data.examples import Dataset, Example
@@ -39,7 +40,9 @@ class Checked(NamedTuple):
 
 def check(examples: Dataset, dev: Sequence[Example], config: Config) -> list[Finding]:
     """All that `train` would refuse, and then what is doubtful."""
-    return [*_inspect(examples, dev, config)[1], *checks.check(examples)]
+    (_, values, _), errors = _inspect(examples, dev, config)
+    language = config.for_language(examples.language).language
+    return [*errors, *checks.check(examples, [*values.types, *values.lists], language)]
 
 
 def require_trainable(examples: Dataset, dev: Sequence[Example], config: Config) -> Checked:
@@ -71,12 +74,15 @@ def _inspect(data: Dataset, dev: Sequence[Example], config: Config) -> tuple[Che
             usable.append(example)
         else:
             logger.warning(f"{example.place}: {example.text or example.audio!r} has no words and is left out")
-    if all(example.intent is None for example in usable):
-        errors.append(Refusal("refused", "there is nothing to learn: no example has words and an intent", ()))
+    if all(e.intent is None or e.negated or e.excluded for e in usable):
+        errors.append(
+            Refusal("refused", "there is nothing to learn: no example is a command with an intent", ())
+        )
     values = attempt(lambda: learn_values(data, config.for_language(data.language)), SlotValues({}, {}, ()))
     with_profiles = usable if config.profile != "none" else []
     leave_out = config.leave_out if with_profiles else ()
     schema = attempt(lambda: learn_schema(with_profiles, leave_out), ProfileSchema([]))
+    attempt(lambda: read_cues(None, config.cues), None)
     featuriser = attempt(lambda: _featuriser(usable, dev, config), None)
     for example in (*usable, *dev):
         attempt(partial(_check_row, example, schema, featuriser), None, example)

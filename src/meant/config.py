@@ -56,18 +56,23 @@ PRESETS: dict[str, dict[str, Any]] = {
 class Config(BaseModel):
     """`Config(preset="jpis", epochs=50)` is that preset with one change.
 
-    Only `preset`, `encoder`, `seed`, `slots` and `language` are stable. The other keys are experimental.
+    Only `preset`, `encoder`, `seed`, `slots`, `language` and `cues` are stable. The others are experimental.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     preset: str = "default"
+    """`default`, `tiny`, `c2a` or `jpis`."""
     encoder: str | None = Field(default=None, min_length=1)
     """A Hugging Face name, a folder or `bilstm`. By default it is chosen by the data's language."""
     seed: int = Field(default=0, ge=0, lt=2**32)
+    """On one machine, the same seed and data give the same model."""
     slots: dict[str, SlotSettings] = {}
+    """By slot name: its type, and how its list is matched."""
     language: Language = "en"
-    """The language in which numbers are read. It has no part in finding intents and slots."""
+    """The language of values and cues, with a region where that matters, as in `en-GB`."""
+    cues: str | None = Field(default=None, min_length=1)
+    """A TOML file of ways to negate, correct, join and pad a command, which adds to meant's own."""
 
     # The network
     pooling: Literal["mean", "cls", "attention", "slot-to-intent"] = "mean"
@@ -123,6 +128,10 @@ class Config(BaseModel):
     """The share of slots that training gives another of their values. By default 0.4, or 0.15."""
     spoken: bool = True
     """Whether training also teaches negation, corrections, several commands, fillers and short answers."""
+    spoken_rate: float | None = Field(default=None, gt=0, le=10)
+    """How many such sentences it makes for each example, in each epoch. By default 0.2 to 0.4."""
+    adapter: bool = True
+    """Whether the English encoder starts from what it has learnt of them in advance."""
     calibrate: bool = True
     """Without it, confidence is the plain softmax."""
     class_means: bool = True

@@ -2,7 +2,7 @@ import math
 import random
 
 import pytest
-from samples import example, home
+from samples import example, home, row, write_jsonl
 
 import meant
 from meant.errors import BudgetNotMet
@@ -28,6 +28,25 @@ def test_the_budget_holds_nine_times_in_ten():
     assert sum(errors) / len(errors) > 0.12
 
 
+def test_it_holds_with_several_recordings_and_a_few_rows_move_it_little():
+    """Half of a sentence's errors are its own, and befall all four of its recordings."""
+
+    def recordings(rng):
+        confidence = rng.uniform(0.5, 1)
+        shared = rng.random() if rng.random() < 0.5 else None
+        return [(confidence, (shared or rng.random()) < confidence) for _ in range(4)]
+
+    def threshold(sentences):
+        answers = [answer for sentence in sentences for answer in sentence]
+        return find_threshold(answers, 0.15, [0.25] * len(answers))
+
+    samples = [[recordings(rng) for _ in range(1000)] for rng in map(random.Random, range(60))]
+    found = list(map(threshold, samples))
+    assert sum((1 - one) / 2 > 0.15 for one in found) <= 6
+    moves = [2 * abs(threshold(sample[5:]) - one) for sample, one in zip(samples, found, strict=True)]
+    assert sum(moves) / len(moves) < 0.01
+
+
 def test_too_many_errors_promise_nothing():
     with pytest.raises(BudgetNotMet, match="20 of the 100 surest"):
         find_threshold([(0.9, i % 5 > 0) for i in range(100)], 0.05)
@@ -43,6 +62,17 @@ def test_calibrating_writes_a_copy_with_a_new_threshold(parser, tmp_path):
     lowest = min(r.confidence for e in examples if (r := strict.parse(e.text)).decision == "accept")
     assert strict.manifest.accept_from == lowest != meant.load(parser.path).manifest.accept_from
     assert strict.parse("lights off").ranking == parser.parse("lights off").ranking
+
+
+def test_an_overall_budget_counts_wrong_slots(parser, run, tmp_path):
+    def data(marked):
+        return write_jsonl(tmp_path / "data.jsonl", [row(f"{i} {marked}", "alarm") for i in range(150)])
+
+    command = "calibrate", parser.path, data("wake me at nine"), "--output", tmp_path / "strict"
+    assert (run(*command)[0], run(*command, "--overall")[0]) == (0, 1)
+    data("wake me at [nine](time)")
+    assert "covers intents and slots" in run(*command, "--overall")[1]
+    assert meant.load(tmp_path / "strict").manifest.overall_from > 0
 
 
 def test_the_copy_has_the_lists_that_the_parser_was_given(parser, tmp_path):

@@ -16,6 +16,7 @@ from meant.runtime.result import decide
 def test_the_json_of_a_result(parser):
     found = json.loads(json.dumps(parser.parse("Wake me at NINE!").to_dict()))
     (slot,), ranking = found.pop("slots"), found.pop("ranking")
+    assert 0.5 < found.pop("overall_confidence") < found["confidence"]
     assert found == {"text": "Wake me at NINE!", "intent": "alarm", "decision": "accept", **ranking[0]}
     assert 0.5 < slot.pop("confidence") <= 1
     assert slot == {"name": "time", "text": "NINE", "start": 11, "end": 15, "value": "NINE"}
@@ -174,3 +175,16 @@ def test_good_and_bad_requests_keep_their_places_over_many_chunks(parser, monkey
     assert [isinstance(a, meant.MeantError) for a in answers] == [True, False, False, False, True] * 5
     good = [answer for answer in answers if isinstance(answer, meant.Result)]
     assert good == list(map(parser.parse_request, requests[1:4])) * 5
+
+
+@pytest.mark.parametrize(
+    ("expect", "cause"),
+    [
+        ({"intent": "fly"}, "expect: no intent 'fly'"),
+        ({"slots": ["day"]}, "expect: no slot 'day'"),
+        ([], "JSON object"),
+    ],
+)
+def test_expect_must_name_what_the_model_has(parser, expect, cause):
+    with pytest.raises(meant.MeantError, match=cause):
+        parser.parse("nine", expect=expect)

@@ -1,11 +1,16 @@
 import random
 
+import pytest
 import torch
 from samples import example, plan
 
 import meant
+from meant.data.tags import Cue
+from meant.training.augment import as_spoken
 from meant.training.augment.corpus import Corpus
+from meant.training.augment.exclude import exclude
 from meant.training.augment.invent import invent
+from meant.training.augment.negate import negate
 from meant.training.augment.swap_values import swap_values
 
 FRUITS, TOWNS = ([f"{kind}{a}{b}" for a in "bcdfg" for b in "aeiouy"] for kind in ("fruit", "town"))
@@ -45,3 +50,48 @@ def test_invented_words_are_mostly_near_the_old():
 def test_an_invented_sentence_is_neither_empty_nor_long():
     lengths = set(map(len, invented("townba", "fruitba " * 50)))
     assert (min(lengths), max(lengths)) == (1, 12)
+
+
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("en", "i want a table on [{}](day) outside"),
+        ("de", "ich möchte einen Tisch am [{}](day) buchen"),
+        ("es", "quiero una mesa el [{}](day) fuera"),
+        ("fr", "je veux une table le [{}](day) dehors"),
+        ("zh", "我想订[{}](day)的桌子"),
+    ],
+)
+def test_every_language_gets_every_cue_and_slots_stay_on_their_words(language, marked):
+    days = ["alfa", "bravo bis", "charlie"]
+    given = corpus(
+        [example(marked.format(day), "book") for day in days], ["word"], language=language, mishear=0.0
+    )
+    made = [row.typed for row in drawn(as_spoken(given), given.rows[0], 600)]
+    assert {cue for sentence in made for cue in sentence.cues} == set(Cue)
+    assert all(len(sentence.word_cues) == len(sentence) for sentence in made)
+    values = {
+        s.forms[start:stop] for s in made for _, start, stop in s.spans or () if not s[start:stop].is_marked
+    }
+    assert values == {tuple(day.split()) for day in days}
+
+
+def test_what_the_examples_teach_is_not_negated_or_excluded():
+    texts = [
+        "stop",
+        "don't stop",
+        "tea with [milk](extra)",
+        "tea with [lemon](extra)",
+        "tea but not [sugar](extra)",
+    ]
+    given = corpus([example(text, text[:3]) for text in texts], language="en")
+
+    def said(augment, row, cue):
+        made = [new.typed for new in drawn(augment(given), given.rows[row], 500)]
+        return " / ".join(" ".join(sentence.forms) for sentence in made if cue in sentence.cues)
+
+    assert not said(negate, 1, Cue.NEGATION)
+    assert "don t stop" not in said(negate, 0, Cue.NEGATION)
+    assert "don t tea" in said(negate, 2, Cue.NEGATION)
+    assert "but not lemon" not in said(exclude, 2, Cue.EXCLUDED)
+    assert "except lemon" in said(exclude, 2, Cue.EXCLUDED)

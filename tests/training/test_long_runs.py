@@ -19,7 +19,7 @@ TEXTS = ["wait me at nine", "play soul in the hall", "book a ticket to lima"]
     ("settings", "stop"), [({}, 3), ({}, 5), ({"preset": "tiny", "student_epochs": 4}, 7)]
 )
 def test_an_interrupted_run_resumes_to_the_same_model(train, tmp_path, monkeypatch, caplog, settings, stop):
-    settings = {"epochs": 5, **settings}
+    settings = {"epochs": 5, "spoken": True, **settings}
     expected = train(home(), "whole", **settings).parse_many(TEXTS)
     monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
     epochs, epoch = [], FineTuning.batches
@@ -49,7 +49,7 @@ def test_a_checkpoint_of_other_data_is_not_taken_up(tmp_path, monkeypatch, caplo
 
 
 def test_two_processes_take_the_steps_of_one(train, encoder, tmp_path, capfd):
-    settings = {**QUICK, "epochs": 3, "dropout": 0.0, "batch_size": 17, "profile": "none"}
+    settings = {**QUICK, "epochs": 3, "dropout": 0.0, "batch_size": 17, "profile": "none", "spoken": True}
     data, model = write_jsonl(tmp_path / "data.jsonl", home_rows()), tmp_path / "two"
     command = [sys.executable, "-m", "meant", "train", data, "--output", model, "--encoder", encoder]
     command += [f"--set={key}={str(value).lower()}" for key, value in settings.items()]
@@ -78,3 +78,10 @@ def test_tiny_keeps_the_profile_the_lists_and_the_confidence(train):
         assert parser.parse("book a ticket to lima", profile={"transport": way}).intent == way
     assert parser.parse("lights off in the hall", lists={"room": ["Haul"]}).slots[0].value == "Haul"
     assert parser.parse("qzxv plorf").decision != "accept"
+
+
+def test_tiny_learns_how_people_talk(train):
+    parser = train(home(), preset="tiny", student_epochs=30, spoken=True, spoken_rate=1.5, epochs=10)
+    assert parser.parse("do not play soul music").negated
+    both = parser.parse("put on some rock and then wake me at noon")
+    assert [command.intent for command in both.commands] == ["music", "alarm"]

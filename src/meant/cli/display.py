@@ -21,18 +21,25 @@ def _console() -> Console:
 
 
 def show_result(result: Result) -> None:
-    """The sentence with its slots marked, then the intent and the decision."""
-    sentence, position = Text(), 0
-    for slot in result.slots:
+    """For each command, its words with the slots marked, then the intent and the decision."""
+    for command in result.commands or [result]:
+        _show_command(command)
+
+
+def _show_command(result: Result) -> None:
+    sentence, position = Text(), result.start or 0
+    for slot in sorted((*result.slots, *result.excluded), key=lambda slot: slot.start):
         label = ", ".join(part for part in (slot.name, slot.role, slot.group) if part)
         if slot.value != unicodedata.normalize("NFC", slot.text):
             label += f" = {json.dumps(slot.value, ensure_ascii=False)}"
+        label = f"not {label}" if slot in result.excluded else label
         sentence.append(printable(result.text[position : slot.start]))
         sentence.append(f"[{printable(slot.text)}]", "bold cyan").append(f"({printable(label)})", "dim")
-        position = slot.end
-    sentence.append(printable(result.text[position:]))
+        position = max(position, slot.end)
+    sentence.append(printable(result.text[position : result.end]))
 
     verdict = Text("  ").append(printable(result.intent or "no intent"), "bold")
+    verdict.append(", negated" * result.negated, "bold")
     verdict.append(f"  {result.confidence:.0%}  ").append(result.decision, _COLOURS[result.decision])
     others = [
         item for item in result.ranking if item.intent != result.intent and item.confidence >= _RUNNER_UP_FROM
@@ -41,6 +48,9 @@ def show_result(result: Result) -> None:
         verdict.append(
             printable(f"  (or {', '.join(f'{o.intent} {o.confidence:.0%}' for o in others)})"), "dim"
         )
+    for slot in result.slots:
+        if slot.doubt:
+            verdict.append("\n  " + printable(f"{slot.name}: {slot.doubt}"), "yellow")
     _console().print(sentence, verdict, sep="\n", soft_wrap=True)
 
 

@@ -1,12 +1,31 @@
 """BIO tags: 0 is O, and slot number k has B at 2k + 1 and I at 2k + 2."""
 
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.words import Word
+
+
+class Cue(IntEnum):
+    """What a word does in speech. Each word has one, beside its slot tag."""
+
+    KEEP = 0
+    FILLER = 1
+    REPAIR = 2
+    """Taken back, or saying so."""
+    NEGATION = 3
+    EXCLUSION = 4
+    """Saying that a value is ruled out."""
+    EXCLUDED = 5
+    """That value."""
+    JOIN = 6
+    """Between two commands."""
+    START = 7
+    """The first of a command that follows another with no word between."""
 
 
 class WordSpan(NamedTuple):

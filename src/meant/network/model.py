@@ -3,6 +3,7 @@
 words -> encoder -> [profile attention] -> sentence vector (cls | mean | attention | slot-to-intent)
       -> [cross attention] -> [contrastive attention] -> intent scores [+ profile prior]
       -> tag scores + the intent's bias -> CRF
+      -> [cue scores]
 """
 
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from torch import Tensor, nn
 
 from meant.config import Config
 from meant.data.profiles import ProfileSchema
+from meant.data.tags import Cue
 from meant.network.contrastive_attention import ContrastiveAttention
 from meant.network.crf import IntentCRF
 from meant.network.cross_attention import CrossAttention
@@ -31,9 +33,23 @@ class Inputs(NamedTuple):
     word_mask: Tensor | None = None
 
 
+class Outputs(NamedTuple):
+    vectors: Tensor
+    """One for each sentence."""
+    tag_scores: Tensor
+    """For each word, before the intent's bias."""
+    cue_scores: Tensor | None
+
+
 class Network(nn.Module):
     def __init__(
-        self, config: Config, encoder: Encoder, schema: ProfileSchema, intent_count: int, slot_count: int
+        self,
+        config: Config,
+        encoder: Encoder,
+        schema: ProfileSchema,
+        intent_count: int,
+        slot_count: int,
+        with_cues: bool = False,
     ) -> None:
         """The profile's and the slots' parts are built only if the data has them."""
         super().__init__()
@@ -60,12 +76,12 @@ class Network(nn.Module):
         )
         self.intent = nn.Linear(size, intent_count)
         self.crf = IntentCRF(size, intent_count, slot_count)
+        self.cues = nn.Linear(encoder.size, len(Cue)) if with_cues else None
 
     def pretrained(self) -> set[nn.Parameter]:
         return set(self.encoder.parameters()) if isinstance(self.encoder, PretrainedEncoder) else set()
 
-    def encode(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
-        """Sentence vectors, and each word's tag scores before the intent's bias."""
+    def encode(self, inputs: Inputs) -> Outputs:
         states = self.dropout(self.encoder(inputs.ids, inputs.token_mask))
         if self.profile_attention:
             # Applied to every token, so that the profile reaches the intent under any pooling.
@@ -80,7 +96,9 @@ class Network(nn.Module):
             vectors = summary_state(self.encoder, states, inputs.token_mask)
         else:
             vectors = mean_state(states, inputs.token_mask)
-        return vectors, self.crf(words)
+        return Outputs(
+            vectors, self.crf(words), self.cues(words[..., : self.encoder.size]) if self.cues else None
+        )
 
     def classify(
         self, vectors: Tensor, partners: Tensor, profile: Tensor, visible: Tensor | None = None

@@ -63,7 +63,7 @@ def _misfit_graphs(model: "Model", classes: int) -> Iterator[str]:
     profile, last = model.schema.encode({}), model.featuriser.tokenizer.get_vocab_size() - 1
     suspect = folder.ENCODER
     try:
-        vector, tag_scores = model.graphs.encode(Tokens([0, 0, 0], [1]), profile)
+        vector, tag_scores, _ = model.graphs.encode(Tokens([0, 0, 0], [1]), profile)
         if tag_scores.shape[1] != model.decoder.intent_bias.shape[1] or not np.isfinite(vector).all():
             yield suspect
         suspect = folder.TOKENIZER

@@ -22,6 +22,8 @@ class Encoded(NamedTuple):
     """The sentence vector."""
     tag_scores: Floats
     """Words by tags, before the intent's bias."""
+    cue_scores: Floats | None = None
+    """Words by cues, where the model has learnt them."""
 
 
 class Graph:
@@ -49,8 +51,7 @@ class Graphs:
 
     def encode(self, tokens: Tokens, profile: Floats) -> Encoded:
         ids, starts = np.array([tokens.ids], dtype=np.int64), np.array([tokens.starts], dtype=np.int64)
-        vector, tag_scores = self._encoder(ids=ids, starts=starts, profile=profile[None])
-        return Encoded(vector[0], tag_scores[0])
+        return Encoded(*[part[0] for part in self._encoder(ids=ids, starts=starts, profile=profile[None])])
 
     def classify(self, vector: Floats, partner: Floats, profile: Floats) -> Floats:
         """Intent scores. Only a network with cross attention reads the partner's sentence vector."""

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.hypotheses import partner_mix
-from meant.data.words import Forms
 from meant.errors import MeantError, excerpt
-from meant.runtime.confidence import known_fraction
+from meant.runtime.command import Command
 from meant.runtime.graphs import Floats
 from meant.runtime.model import Model
 
@@ -27,22 +26,18 @@ def intent_numbers(model: Model, key: str, names: Sequence[str]) -> NDArray[np.i
 
 
 def classify(
-    model: Model,
-    sentences: Sequence[Forms],
-    vectors: Sequence[Floats],
-    weights: Probabilities,
-    profile: Floats,
+    model: Model, commands: Sequence[Command], weights: Probabilities, profile: Floats
 ) -> list[Probabilities]:
-    """For each hypothesis, the probability that each intent is right."""
+    """For each hypothesis's version of a command, the probability that each intent is right."""
+    vectors = [command.encoded.vector for command in commands]
     partners = vectors if len(vectors) == 1 else partner_mix(weights) @ np.stack(vectors)
-    return [
-        model.confidence.probabilities(
-            model.graphs.classify(vector, partner, profile) + model.ngrams.scores(forms),
-            vector,
-            known_fraction(forms, model.words),
-        )
-        for forms, vector, partner in zip(sentences, vectors, partners, strict=True)
-    ]
+    found = []
+    for command, partner in zip(commands, partners, strict=True):
+        by_ngrams = model.ngrams.scores(forms := command.forms)
+        scores = model.graphs.classify(command.encoded.vector, partner, profile) + by_ngrams
+        features = model.confidence.features(forms, command.encoded.vector, by_ngrams, model.words)
+        found.append(model.confidence.probabilities(scores, features))
+    return found
 
 
 def restrict(

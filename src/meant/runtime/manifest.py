@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, field_serializer
 
 from meant.data.examples import SlotLabel
 from meant.data.fields import Language, SlotType
@@ -42,6 +42,8 @@ class Manifest(BaseModel):
     """For an intent, the others that have one of its examples too."""
     multi_intents: tuple[tuple[str, ...], ...] = ()
     """The `commands` that examples had, such as Rasa's `a+b`."""
+    filler_words: frozenset[str] = frozenset()
+    """The words of the fillers, greetings and small talk that it was trained on."""
     slots: tuple[SlotLabel, ...]
     tags: tuple[TiedSlots, ...]
     intent_tags: tuple[tuple[NonNegativeInt, ...], ...]
@@ -51,12 +53,18 @@ class Manifest(BaseModel):
     slot_settings: dict[str, SlotSettings] = {}
     language: Language
     accept_from: float = Field(default=ACCEPT_FROM, ge=CONFIRM_FROM, le=1)
+    overall_from: float = Field(default=0.0, ge=0, le=1)
+    """The `overall_confidence` that `accept` needs as well."""
     profile: tuple[ProfileField, ...]
     max_tokens: int
     config: dict[str, Any]
     """A record of how the model was trained. Parsing does not read it."""
     checksums: dict[str, str] = {}
     """Of the folder's other files. Format 1 has none."""
+
+    @field_serializer("filler_words")
+    def _in_order(self, words: frozenset[str]) -> list[str]:
+        return sorted(words)
 
     def label(self, tag: int, intent: int) -> SlotLabel:
         return self.slots[self.tags[tag].slot(intent)]

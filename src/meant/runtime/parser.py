@@ -103,14 +103,15 @@ class Parser:
         other._reader, other._given_lists = self._reader.with_lists(checked), {**self._given_lists, **checked}
         return other
 
-    def accepting_from(self, confidence: float) -> "Parser":
-        """A parser with another threshold for `accept`."""
+    def accepting_from(self, confidence: float, overall: float | None = None) -> "Parser":
+        """A parser with another threshold for `accept`, and maybe another for `overall_confidence`."""
         if not CONFIRM_FROM <= confidence <= 1:
             raise MeantError(f"the threshold must lie from {CONFIRM_FROM} to 1, not {confidence!r}")
+        if not 0 <= (overall := self.manifest.overall_from if overall is None else overall) <= 1:
+            raise MeantError(f"the overall threshold must lie from 0 to 1, not {overall!r}")
+        manifest = self.manifest.model_copy(update={"accept_from": confidence, "overall_from": overall})
         other = copy.copy(self)
-        other.model = replace(
-            self.model, manifest=self.manifest.model_copy(update={"accept_from": confidence})
-        )
+        other.model = replace(self.model, manifest=manifest)
         return other
 
     def warm(self) -> None:
@@ -152,15 +153,15 @@ class Parser:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A parser pickles by its path, with the lists and the threshold that it was given."""
-        given = self._given_lists, self.model.identity, self.manifest.accept_from
+        given = self._given_lists, self.model.identity, self.manifest.accept_from, self.manifest.overall_from
         return _reopen, (self.model.path, self._threads, *given)
 
 
-def _reopen(path: Path, threads: int, lists: Lists, identity: str, accept_from: float) -> Parser:
+def _reopen(path: Path, threads: int, lists: Lists, identity: str, *thresholds: float) -> Parser:
     """A threshold belongs to one model. If another now stands in its place, that keeps its own."""
     written = (path / folder.MANIFEST).stat().st_mtime_ns if (path / folder.MANIFEST).exists() else 0
     parser = _opened(path, threads, written).with_lists(lists)
-    return parser.accepting_from(accept_from) if parser.model.identity == identity else parser
+    return parser.accepting_from(*thresholds) if parser.model.identity == identity else parser
 
 
 @lru_cache(2)

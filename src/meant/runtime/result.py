@@ -7,6 +7,7 @@ Decision = Literal["accept", "confirm", "reject"]
 
 ACCEPT_FROM = 0.7
 CONFIRM_FROM = 0.3
+OVERALL_FROM = 0.4
 DIGITS = 4
 
 

@@ -1,19 +1,23 @@
-"""From one request to its result: check it, encode it, answer it."""
+"""From one request to its result: check it, find each hypothesis's commands, and let them vote."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from meant.data.hypotheses import vote_weights
 from meant.data.marks import spoken_words
-from meant.data.words import word_forms
 from meant.errors import excerpt
-from meant.runtime.graphs import Encoded
-from meant.runtime.intents import classify, intent_numbers, restrict
+from meant.runtime.command import Command, forms_of
+from meant.runtime.decision import conclude, contest
+from meant.runtime.expect import Expectation
+from meant.runtime.intents import Probabilities, classify, intent_numbers, restrict
 from meant.runtime.model import Model
 from meant.runtime.request import Request
-from meant.runtime.result import DIGITS, RankedIntent, Result, decide
+from meant.runtime.result import DIGITS, RankedIntent, Result, Slot, decide
+from meant.runtime.segmentation import find_commands
 from meant.runtime.slots import Reading, SlotReader
 
 RANKING_LENGTH = 5
@@ -28,64 +32,92 @@ class Task:
         self._model, self._request = model, (request := Request.read(given))
         self._profile = model.schema.encode(request.profile)
         self._allowed = None if request.intents is None else intent_numbers(model, "intents", request.intents)
+        self._candidates = np.arange(len(model.manifest.intents)) if self._allowed is None else self._allowed
         self._reader = reader.with_lists(request.lists)
+        self._expect = request.expect and Expectation(model, self._reader, request.expect, request.now)
         guesses = request.guesses
         split = [spoken_words(guess.text) for guess in guesses]
-        self._spoken = [(guess.text, words) for guess, words in zip(guesses, split, strict=True) if words]
         # Silence has its part in the vote, and gives it to no intent.
         self._weights = vote_weights(guesses)[list(map(bool, split))] if len(guesses) > 1 else _ALONE
-        self._forms = [tuple([word.form for word in words]) for _, words in self._spoken]
-        self._tokens = list(map(model.featuriser, self._forms))
+        self._spoken = [
+            (guess.text, words, model.featuriser(forms_of(words)))
+            for guess, words in zip(guesses, split, strict=True)
+            if words
+        ]
 
     @property
     def size(self) -> int:
         """What it holds in memory until it is answered, in tokens and list entries."""
-        return 1 + sum(len(t.ids) for t in self._tokens) + sum(map(len, self._request.lists.values()))
+        return 1 + sum(len(t.ids) for *_, t in self._spoken) + sum(map(len, self._request.lists.values()))
 
-    def encode(self) -> list[Encoded]:
-        return [self._model.graphs.encode(tokens, self._profile) for tokens in self._tokens]
+    def encode(self) -> list[list[Command]]:
+        """The commands of each hypothesis that has words. Only this step runs the encoder."""
+        return [find_commands(self._model, *one, self._profile) for one in self._spoken]
 
-    def answer(self, encoded: Sequence[Encoded]) -> Result:
-        model, request, weights, allowed = self._model, self._request, self._weights, self._allowed
-        if not self._spoken:
-            return Result(
-                request.guesses[0].text, None, 0.0, "reject", warnings=self._warnings(), id=request.id
-            )
+    def answer(self, found: Sequence[Sequence[Command]]) -> Result:
+        request, weights, doubts = self._request, self._weights, self._request.doubts
+        if not found:
+            return Result(request.guesses[0].text, None, 0.0, "reject", warnings=self._notes(), id=request.id)
+        if len(found) > 1:
+            found, weights, doubts = _alike(found, weights, doubts)
 
-        each = classify(model, self._forms, [item.vector for item in encoded], weights, self._profile)
-        if allowed is None:
-            allowed = np.arange(len(model.manifest.intents))
-        else:
-            each = [restrict(one, allowed, model.manifest.overlaps) for one in each]
-        voted = weights @ np.stack(each)
-        order = allowed[(-voted[allowed]).argsort(kind="stable")[:RANKING_LENGTH]].tolist()
-        ranking = tuple(
-            [RankedIntent(model.manifest.intents[i], round(voted.item(i), DIGITS)) for i in order]
-        )
+        # For each command, every hypothesis's probabilities and their vote.
+        columns = list(zip(*found, strict=True))
+        each = [self._classify(column, weights) for column in columns]
+        rankings = [self._rank(one[0] if weights is _ALONE else weights @ np.stack(one)) for one in each]
+        chosen = 0 if len(found) == 1 else self._agreeing(each, [ranking[0][0] for ranking in rankings])
+        close = [i for i, weight in enumerate(weights) if i != chosen and weight >= _CLOSE * weights[chosen]]
+        results = [
+            self._result(column[chosen], [column[i] for i in close], ranking, doubts)
+            for column, ranking in zip(columns, rankings, strict=True)
+        ]
+        first = results[0]
+        if len(results) > 1:
+            clauses = [command.clause for command in found[chosen]]
+            commands = [replace(r, start=c.start, end=c.end) for r, c in zip(results, clauses, strict=True)]
+            first = replace(first, commands=tuple(commands), decision=decide(first.confidence, 1, False))
+        if (notes := self._notes()) or request.id is not None:
+            return replace(first, warnings=notes + first.warnings, id=request.id)
+        return first
 
-        # Slots come from the best hypothesis that agrees with the vote.
-        agrees = [one[order[0]] / max(one[allowed].max(), 1e-300) for one in each]
-        chosen = agrees.index(max(agrees))
-        readings = {
-            i: self._reader.read(*self._spoken[i], encoded[i].tag_scores, order[0], request.now)
-            for i, weight in enumerate(weights)
-            if weight >= _CLOSE * weights[chosen]
-        }
-        reading = readings.pop(chosen)
-        sure = (
-            reading.sure
-            and not request.doubts
-            and all(_meaning(other) == _meaning(reading) for other in readings.values())
-        )
-        best = ranking[0]
-        decision = decide(best.confidence, model.manifest.accept_from, sure)
-        intent = None if decision == "reject" else best.intent
-        text, warnings = self._spoken[chosen][0], self._warnings() + request.doubts + reading.warnings
-        return Result(
-            text, intent, best.confidence, decision, reading.slots, ranking, warnings, id=request.id
-        )
+    def _classify(self, commands: Sequence[Command], weights: Probabilities) -> list[Probabilities]:
+        model = self._model
+        each = classify(model, commands, weights, self._profile)
+        if self._expect:
+            each = list(map(self._expect.apply, commands, each))
+        if self._allowed is not None:
+            each = [restrict(one, self._allowed, model.manifest.overlaps) for one in each]
+        return each
 
-    def _warnings(self) -> tuple[str, ...]:
+    def _rank(self, probabilities: Probabilities) -> list[tuple[int, float]]:
+        allowed = self._candidates
+        order = allowed[(-probabilities[allowed]).argsort(kind="stable")[:RANKING_LENGTH]].tolist()
+        return [(intent, round(probabilities.item(intent), DIGITS)) for intent in order]
+
+    def _agreeing(self, each: Sequence[Sequence[Probabilities]], intents: Sequence[int]) -> int:
+        """Slots come from the best hypothesis that agrees with the vote, or else the nearest to it."""
+        table = np.array(each)
+        best = table[..., self._candidates].max(2).clip(min=1e-300)
+        return int((table[np.arange(len(intents)), :, intents] / best).sum(0).argmax())
+
+    def _read(self, command: Command, intent: int) -> tuple[Reading, tuple[Slot, ...]]:
+        bias = self._expect.bias(command, intent) if self._expect else None
+        return command.read(self._reader, intent, self._request.now, bias)
+
+    def _result(
+        self,
+        command: Command,
+        close: Sequence[Command],
+        ranking: Sequence[tuple[int, float]],
+        doubts: tuple[str, ...],
+    ) -> Result:
+        intent, names = ranking[0][0], self._model.manifest.intents
+        reading, excluded = self._read(command, intent)
+        reading = contest(reading, {other.text: self._read(other, intent)[0] for other in close})
+        ranked = tuple([RankedIntent(names[i], probability) for i, probability in ranking])
+        return conclude(self._model, command, ranked, reading, excluded, doubts)
+
+    def _notes(self) -> tuple[str, ...]:
         schema, profile = self._model.schema, self._request.profile
         if not (unknown := profile and schema.unknown_fields(profile)):
             return ()
@@ -95,9 +127,16 @@ class Task:
         )
 
 
-def _meaning(reading: Reading) -> list[tuple[object, ...]]:
-    """The slots, without what two spellings of one utterance may differ in."""
-    return [
-        (s.name, s.role, s.group, "".join(word_forms(s.value)) if isinstance(s.value, str) else s.value)
-        for s in reading.slots
-    ]
+def _alike(
+    found: Sequence[Sequence[Command]], weights: Probabilities, doubts: tuple[str, ...]
+) -> tuple[Sequence[Sequence[Command]], Probabilities, tuple[str, ...]]:
+    """Hypotheses first vote on how many commands there are and which are negated. The winners go on."""
+    shapes = [tuple(command.clause.negated for command in commands) for commands in found]
+    votes = Counter[tuple[bool, ...]]()
+    for shape, weight in zip(shapes, weights, strict=True):
+        votes[shape] += weight
+    (shape, most), *others = votes.most_common()
+    if others and sum(vote for _, vote in others) >= _CLOSE * most:
+        doubts += ("the hypotheses differ in what is negated, or in how many commands there are",)
+    kept = [i for i, one in enumerate(shapes) if one == shape]
+    return [found[i] for i in kept], weights[kept] * (weights.sum() / max(most, 1e-300)), doubts

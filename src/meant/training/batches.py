@@ -42,6 +42,9 @@ class Batch:
     tags: Tensor
     tagged: Tensor
     """Which sentences have known slots."""
+    cues: Tensor
+    labelled: Tensor
+    """Which sentences teach their intent."""
 
 
 @dataclass(frozen=True)
@@ -78,8 +81,12 @@ class Collator:
         intents = torch.tensor([row.intent for row in rows])
         tags, _ = _padded([to_tags(sentence.spans or (), len(sentence.forms)) for sentence in sentences])
         tagged = torch.tensor([sentence.spans is not None for sentence in sentences])
+        cues, _ = _padded([sentence.word_cues for sentence in sentences])
+        labelled = torch.tensor([row.teaches_intent for row in rows])
         inputs = Inputs(*(item.to(self.device) for item in (ids, starts, profile, token_mask, word_mask)))
-        return Batch(rows, inputs, *(item.to(self.device) for item in (mix, intents, tags, tagged)))
+        return Batch(
+            rows, inputs, *(item.to(self.device) for item in (mix, intents, tags, tagged, cues, labelled))
+        )
 
 
 class Predictions(NamedTuple):
@@ -96,7 +103,7 @@ def predict(network: Network, collate: Collator, groups: Sequence[Group]) -> Pre
     tags: dict[int, NDArray[np.float32]] = {}
     for positions in chunks(sorted(range(len(groups)), key=lambda i: _length(groups[i])), 64):
         inputs = collate([groups[i] for i in positions]).inputs
-        found, tag_scores = network.encode(inputs)
+        found, tag_scores, _ = network.encode(inputs)
         vectors[list(positions)] = found.cpu()
         scores[list(positions)] = network.classify(found, found, inputs.profile).cpu()
         tags.update(zip(positions, tag_scores.cpu().numpy(), strict=True))

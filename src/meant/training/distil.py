@@ -45,7 +45,9 @@ class Student:
         config = plan.config.replace(epochs=self.epochs, head_rate=8e-3, dropout=0.2)
         torch.manual_seed(config.seed)
         self.encoder = StudentEncoder(token_vectors(teacher, collate.featuriser), dropout=0.1)
-        self.network = Network(config, self.encoder, plan.schema, len(plan.labels.intents), len(plan.tags))
+        self.network = Network(
+            config, self.encoder, plan.schema, len(plan.labels.intents), len(plan.tags), bool(plan.cues)
+        )
         self.network.prior = teacher.prior
         self.widen = nn.Linear(self.network.intent.in_features, teacher.intent.in_features)
         module = nn.ModuleList([self.network, self.widen]).to(config.device)

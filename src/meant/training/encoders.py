@@ -1,7 +1,7 @@
 """Loading the encoder and its tokenizer."""
 
 import logging
-from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,7 +40,8 @@ def _load_tokenizer(name: str) -> Any:
     return tokenizer
 
 
-def load_backbone(config: Config, words: Counter[str]) -> Backbone:
+def load_backbone(config: Config, words: Collection[str]) -> Backbone:
+    """`words` are the BiLSTM's vocabulary."""
     name = config.encoder or BILSTM
     with_mlm = config.pretrains and config.contrastive_weight < 1 and _has_mlm(name)
     if name == BILSTM:

@@ -53,8 +53,8 @@ class _Encode(nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, ids: Tensor, starts: Tensor, profile: Tensor) -> tuple[Tensor, Tensor]:
-        return self.network.encode(Inputs(ids, starts, profile))
+    def forward(self, ids: Tensor, starts: Tensor, profile: Tensor) -> tuple[Tensor, ...]:
+        return tuple(part for part in self.network.encode(Inputs(ids, starts, profile)) if part is not None)
 
 
 class _Classify(nn.Module):
@@ -80,8 +80,9 @@ def export(network: Network, samples: Sequence[Sample], target: Path) -> None:
     (ids, starts), profile = min(samples, key=lambda sample: len(sample[0].ids))
     traced = _tensors((Tokens([*ids, *ids[-1:]], [*starts, *starts[-1:]]), profile))
     vector = network.encode(Inputs(*traced))[0]
-    axes = {"ids": {1: "tokens"}, "starts": {1: "words"}, "tag_scores": {1: "words"}}
-    names = ["ids", "starts", "profile"], ["vector", "tag_scores"]
+    by_word = ["tag_scores", *["cue_scores"] * bool(network.cues)]
+    axes = {"ids": {1: "tokens"}} | {name: {1: "words"} for name in ("starts", *by_word)}
+    names = ["ids", "starts", "profile"], ["vector", *by_word]
     _write(_Encode(network), traced, *names, axes, target / folder.ENCODER)
     names = ["vector", "partner", "profile"], ["scores"]
     _write(_Classify(network), (vector, vector.clone(), traced[2]), *names, {}, target / folder.CLASSIFIER)
@@ -156,7 +157,7 @@ def _quantise(source: Path, target: Path, with_lstm: bool) -> None:
 
 def _probabilities_in_torch(network: Network, sample: Sample) -> list[np.ndarray]:
     ids, starts, profile = _tensors(sample)
-    vector, tag_scores = network.encode(Inputs(ids, starts, profile))
+    vector, tag_scores, _ = network.encode(Inputs(ids, starts, profile))
     return [softmax(scores[0].numpy()) for scores in (network.classify(vector, vector, profile), tag_scores)]
 
 
@@ -166,7 +167,7 @@ def _gap(target: Path, samples: Sequence[Sample], expected: Sequence[list[np.nda
     try:
         graphs = Graphs(Graph(target / folder.ENCODER), Graph(target / folder.CLASSIFIER))
         for (tokens, profile), probabilities in zip(samples, expected, strict=True):
-            vector, tag_scores = graphs.encode(tokens, profile)
+            vector, tag_scores, _ = graphs.encode(tokens, profile)
             found = graphs.classify(vector, vector, profile), tag_scores
             gaps.append(
                 [np.abs(softmax(a) - b).sum(-1).mean() / 2 for a, b in zip(found, probabilities, strict=True)]

@@ -8,35 +8,55 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize, one_hot
 
 from meant.network.model import Network
-from meant.training.augment import augmentation
+from meant.training.augment import as_heard, as_spoken
 from meant.training.augment.corpus import Corpus
 from meant.training.batches import Batch, Collator, Group, draw, predict, shuffled
-from meant.training.rows import Row
+from meant.training.rows import NO_INTENT, Row
 from meant.training.trainer import Objective
 
 _MAX_PARTNERS = 3
+_CUE_WEIGHT = 0.5
+
+
+def cue_losses(scores: Tensor, cues: Tensor, mask: Tensor) -> Tensor:
+    """For each sentence, summed over its words as the CRF's is."""
+    return (cross_entropy(scores.transpose(1, 2), cues, reduction="none") * mask).sum(1)
 
 
 class FineTuning(Objective):
     def __init__(self, network: Network, collate: Collator, corpus: Corpus) -> None:
         self.network, self.collate, self.corpus, self.config = network, collate, corpus, corpus.plan.config
         self.batch_size = self.config.batch_size or 0
-        self._augment = augmentation(corpus)
+        self.as_heard, self._as_spoken = as_heard(corpus), as_spoken(corpus)
         distinct = list({row.typed.forms: row for row in corpus.rows}.values())
         size = min(self.config.pool_size, len(distinct)) if network.contrastive else 0
         self._pool = random.Random(self.config.seed).sample(distinct, size)
         self._pool_positions = {row.typed.forms: i for i, row in enumerate(self._pool)}
 
     def batches(self, rng: random.Random) -> list[Sequence[Group]]:
-        """Each row's typed text, augmented, and its recordings, once."""
-        return shuffled([g for row in self.corpus.rows for g in self._groups(row, rng)], self.batch_size, rng)
+        """Each row's typed text, augmented, and its recordings, once; and some of the rows as people talk."""
+        # Rows that were held out come twice, to make up for the epochs that they missed.
+        rows = [
+            *self.corpus.rows,
+            *(r for r in self.corpus.rows if r.typed.forms in self.corpus.plan.held_out),
+        ]
+        groups = [group for row in rows for group in self._groups(row, rng)]
+        chosen = (
+            rng.choices(rows, k=round(len(rows) * (self.config.spoken_rate or 0)))
+            if self.network.cues
+            else []
+        )
+        spoken = self.collate.groups(new for row in chosen for new in self._as_spoken(row, rng))
+        spoken += self.collate.groups(self.corpus.plan.spoken)
+        # The batches grow, and so the steps are as many as without those.
+        return shuffled(groups + spoken, round(self.batch_size * (1 + len(spoken) / len(groups))), rng)
 
     def _groups(self, row: Row, rng: random.Random) -> Iterator[Group]:
         config, collate = self.config, self.collate
         if config.cross_attention and config.partner == "manual" and row.recordings:
             yield from collate.pairs(row, rng)
             return
-        yield from collate.groups(self._augment(row, rng)) or [collate.group(row)]
+        yield from collate.groups(self.as_heard(row, rng)) or [collate.group(row)]
         for recording in row.recordings:
             if config.cross_attention:
                 best = map(row.heard_as, recording.hypotheses[:_MAX_PARTNERS])
@@ -47,7 +67,7 @@ class FineTuning(Objective):
     def loss(self, groups: Sequence[Group], progress: float) -> Tensor:
         """JPIS's equation 18, which without slots is C²A-SLU's equation 15."""
         network, config, batch = self.network, self.config, self.collate(groups)
-        vectors, tag_scores = network.encode(batch.inputs)
+        vectors, tag_scores, cue_scores = network.encode(batch.inputs)
         profile, visible = batch.inputs.profile, self._visible(batch)
         scores = network.classify(vectors, batch.partner_mix @ vectors, profile, visible)
         intent_loss = self._intent_loss(scores, batch)
@@ -56,27 +76,34 @@ class FineTuning(Objective):
             alone = self._intent_loss(network.classify(vectors, vectors, profile, visible), batch)
             intent_loss = intent_loss.lerp(alone, config.alone_weight)
         intent_loss = intent_loss + self.teacher_loss(batch, vectors)
+        mask = batch.inputs.word_mask
+        assert mask is not None
+        cue_loss = (
+            0.0 if cue_scores is None else _CUE_WEIGHT * cue_losses(cue_scores, batch.cues, mask).mean()
+        )
         if tag_scores.shape[-1] == 1:
-            return intent_loss
-        assert batch.inputs.word_mask is not None
+            return intent_loss + 2 * cue_loss
         gold = torch.rand(len(scores), device=scores.device) < config.gold_intent
         intents = torch.where(gold, batch.intents, scores.argmax(1))
-        slot_losses = network.crf.loss(tag_scores, intents, batch.tags, batch.inputs.word_mask)
-        return (slot_losses * batch.tagged).mean().lerp(intent_loss, config.intent_weight)
+        slot_losses = network.crf.loss(tag_scores, intents, batch.tags, mask)
+        return (slot_losses * batch.tagged).mean().lerp(intent_loss, config.intent_weight) + cue_loss
 
     def teacher_loss(self, batch: Batch, vectors: Tensor) -> Tensor | float:
         return 0.0
 
     def _intent_loss(self, scores: Tensor, batch: Batch) -> Tensor:
         prior, smoothing = self.network.prior, self.config.label_smoothing
+        known = (batch.intents != NO_INTENT)[:, None]
+        labels = torch.where(known, one_hot(batch.intents.clamp_min(0), scores.shape[1]), 1 / scores.shape[1])
         if not prior or not prior.weight.any():
-            return cross_entropy(scores, batch.intents, label_smoothing=smoothing)
+            losses = cross_entropy(scores, labels, label_smoothing=smoothing, reduction="none")
+            return (losses * batch.labelled).mean()
         soft = scores.new_zeros(2, *scores.shape)
         for i, row in enumerate(batch.rows):
             if row.soft_targets is not None:
                 soft[:, i] = torch.from_numpy(row.soft_targets)
         others, open_to = soft
-        labels, leaning = one_hot(batch.intents, scores.shape[1]), prior(batch.inputs.profile)
+        leaning = prior(batch.inputs.profile)
         # Smoothing leaves every intent within reach, and a strong prior would then overrule plain words.
         smoothing *= float((-leaning.amax(1).mean().relu()).exp())
         targets = others + (1 - others.sum(1, keepdim=True)) * labels
@@ -86,9 +113,9 @@ class FineTuning(Objective):
         words, allowed = scores - leaning, open_to + labels
         word_targets = normalize(allowed * words.detach().softmax(1) + 1e-9 * labels, p=1)
         word_targets = word_targets.lerp(normalize(allowed, p=1), 0.25)
-        return cross_entropy(
-            torch.cat([scores, words]), torch.cat([targets, word_targets]), label_smoothing=smoothing
-        )
+        both = torch.cat([scores, words]), torch.cat([targets, word_targets])
+        losses = cross_entropy(*both, label_smoothing=smoothing, reduction="none")
+        return (losses * batch.labelled.repeat(2)).mean()
 
     def _visible(self, batch: Batch) -> Tensor | None:
         """A row must not find its own typed text in the pool: when someone speaks, it is not there."""

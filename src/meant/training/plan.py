@@ -7,15 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from meant.checks import require_trainable
-from meant.config import BILSTM, MULTILINGUAL_ENCODER, Config
+from meant.config import BILSTM, ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Config
+from meant.cues import FILLERS, LANGUAGES, Cues, guess_language, read_cues
 from meant.data.examples import Dataset, Example
 from meant.data.profiles import ProfileSchema
-from meant.data.words import Forms
+from meant.data.words import Forms, word_forms
 from meant.runtime.manifest import Manifest, TiedSlots
+from meant.runtime.result import OVERALL_FROM
 from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
 from meant.tokenizer import choose_encoder
-from meant.training.rows import Labels, Row, build_rows, count_words
+from meant.training.commands import separate
+from meant.training.rows import Labels, Row, Sentence, build_rows, count_words
 from meant.training.tied_slots import tie_slots, with_tags
 from meant.values.slot_values import SlotValues
 
@@ -32,10 +35,21 @@ class Plan:
     schema: ProfileSchema
     words: Counter[str]
     lexicon: Lexicon
+    cues: Cues | None
+    """`None` where spoken language is not taught."""
     rows: Sequence[Row]
     dev: Sequence[Row]
     held_out: frozenset[Forms]
     """Without enough dev data, these sentences join the training late, after calibration on them."""
+    spoken: Sequence[Row]
+    """The examples that are not plain commands. They teach cues alone."""
+    multi_intents: tuple[tuple[str, ...], ...]
+    dev_out_of_scope: Sequence[Forms]
+    """Where the examples have no class for it. It serves calibration alone."""
+    background: Sequence[Forms] = ()
+    """The cues' sentences that are out of scope here. Only the encoder can tell, so `set_up` finds them."""
+    things: Sequence[Forms] = ()
+    """Those of the cues that no example is about. `set_up` finds them too."""
 
     def before_calibration(self, epochs: int) -> int:
         """How many of the epochs go without the held-out sentences."""
@@ -57,6 +71,8 @@ class Plan:
             intents=intents,
             out_of_scope=None in self.labels.intents,
             overlaps={intent: tuple(sorted(others)) for intent, others in sorted(overlaps.items())},
+            multi_intents=self.multi_intents,
+            filler_words=self.cues.words(*FILLERS) if self.cues else frozenset(),
             slots=self.labels.slots,
             tags=tuple(self.tags),
             intent_tags=tuple(tuple(sorted(found)) for found in tags),
@@ -64,6 +80,7 @@ class Plan:
             open_lists=self.values.open,
             slot_settings=self.config.slots,
             language=self.config.language,
+            overall_from=OVERALL_FROM,
             profile=self.schema.fields,
             max_tokens=max_tokens,
             config=self.config.model_dump(),
@@ -74,8 +91,12 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
     data = Dataset(data)
     examples, values, schema = require_trainable(data, dev, config)
     config = config.for_language(data.language)
+    typed_words = Counter(form for example in examples for form in word_forms(example.text))
+    lexicon = build_lexicon(typed_words)
+    cues = _cues(config, typed_words, lexicon) if config.spoken else None
+    examples, marked = separate(examples, cues)
     labels = Labels.of(examples)
-    rows, dev_rows = build_rows(examples, labels, schema), build_rows(dev, labels, schema)
+    rows, dev_rows = build_rows(examples, labels, schema), build_rows(separate(dev, cues)[0], labels, schema)
     tags = tie_slots(rows, len(labels.slots), config.share_slots)
     rows, dev_rows = with_tags(rows, tags), with_tags(dev_rows, tags)
 
@@ -85,7 +106,9 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
             f"the English encoder knows too few of these words, so training takes the multilingual "
             f"{encoder}; --encoder chooses another"
         )
-    defaults = _defaults(sum(len(row.texts) for row in rows), encoder != BILSTM)
+    defaults = _defaults(
+        sum(len(row.texts) for row in rows), encoder != BILSTM, config.adapter and encoder == ENGLISH_ENCODER
+    )
     config = config.replace(
         encoder=encoder, **{k: v for k, v in defaults.items() if getattr(config, k) is None}
     )
@@ -94,10 +117,43 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
     holds_out = config.calibrate and epochs > 1 and len(dev_rows) < 200
     held_out = hold_out(rows, random.Random(config.seed)) if holds_out else frozenset()
     words = count_words(rows)
-    return Plan(config, labels, tags, values, schema, words, build_lexicon(words), rows, dev_rows, held_out)
+    spoken = [
+        rows[0].saying(Sentence(word_forms(e.text), None, found), with_intent=False) for e, found in marked
+    ]
+    unlearnt = [word_forms(e.text) for e in dev if e.intent is None and None not in labels.intents]
+    multi_intents = tuple(dict.fromkeys(example.commands for example, _ in marked if example.commands))
+    return Plan(
+        config,
+        labels,
+        tags,
+        values,
+        schema,
+        words,
+        lexicon,
+        cues,
+        rows,
+        dev_rows,
+        held_out,
+        spoken,
+        multi_intents,
+        list(filter(None, unlearnt))[:1000],
+    )
 
 
-def _defaults(sentences: int, pretrained: bool) -> dict[str, float]:
+def _cues(config: Config, words: Counter[str], lexicon: Lexicon) -> Cues | None:
+    language: str | None = config.language.partition("-")[0]
+    if "language" not in config.model_fields_set:
+        language = guess_language(words) or ("en" if lexicon.is_english and not config.cues else None)
+    if not (cues := read_cues(language, config.cues)):
+        logger.warning(
+            "negation, corrections and several commands are not learnt, as meant has no cues for "
+            f"{language or 'the language of these examples'}. It has them for {', '.join(LANGUAGES)}: "
+            "set `language` to one of those, or `cues` to a file of your own"
+        )
+    return cues
+
+
+def _defaults(sentences: int, pretrained: bool, adapted: bool) -> dict[str, float]:
     """Little data needs more passes and more new sentences. Much data can take more mishearing."""
 
     def epochs(for_600: int, power: float, fewest: int, most: int) -> int:
@@ -107,6 +163,7 @@ def _defaults(sentences: int, pretrained: bool) -> dict[str, float]:
     return {
         "epochs": epochs(20, 0.47, 2, 40) if pretrained else epochs(100, 0.47, 2, 150),
         "student_epochs": epochs(80, 0.6, 3, 150),
+        "spoken_rate": 0.2 if large else 0.3 if adapted else 0.4,
         "batch_size": 64 if large else 32,
         "mishear": 0.18 if large else 0.12,
         "swap_values": 0.15 if large else 0.4,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,8 +13,11 @@ from meant.data.examples import Example, SlotLabel
 from meant.data.hypotheses import Hypothesis, vote_weights
 from meant.data.marks import spoken_words
 from meant.data.profiles import ProfileSchema
-from meant.data.tags import WordSpan, covered_words
+from meant.data.tags import Cue, WordSpan, covered_words, to_spans, to_tags
 from meant.data.words import Forms, split_words
+
+NO_INTENT = -1
+"""Of out-of-scope text, where the examples have no class for it. Its target is even odds."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,45 @@ class Sentence:
     forms: Forms
     spans: Sequence[WordSpan] | None = None
     """`None` where the slots are not known, so that the sentence teaches the intent alone."""
+    cues: Sequence[int] = ()
+    """One for each word, or none where all are plain."""
+
+    @classmethod
+    def of(cls, forms: Forms, cue: Cue = Cue.KEEP) -> "Sentence":
+        return cls(forms, ()).marked(cue)
+
+    @classmethod
+    def value(cls, forms: Forms, tag: int) -> "Sentence":
+        return cls(forms, [WordSpan(tag, 0, len(forms))] if forms else ())
+
+    @property
+    def word_cues(self) -> Sequence[int]:
+        return self.cues or [Cue.KEEP] * len(self)
+
+    @property
+    def is_marked(self) -> bool:
+        return any(self.cues)
+
+    @property
+    def gaps(self) -> list[int]:
+        """The positions at which it can be cut without cutting a slot."""
+        return [i for i in range(len(self) + 1) if not any(s.start < i < s.stop for s in self.spans or ())]
+
+    def marked(self, cue: Cue) -> "Sentence":
+        return Sentence(self.forms, self.spans, [cue] * len(self))
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def __getitem__(self, part: slice) -> "Sentence":
+        spans = self.spans and to_spans(to_tags(self.spans, len(self))[part])
+        return Sentence(self.forms[part], spans, self.cues[part])
+
+    def __add__(self, other: "Sentence") -> "Sentence":
+        spans = None
+        if self.spans is not None and other.spans is not None:
+            spans = [*self.spans, *(WordSpan(tag, a + len(self), b + len(self)) for tag, a, b in other.spans)]
+        return Sentence(self.forms + other.forms, spans, [*self.word_cues, *other.word_cues])
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +105,10 @@ class Row:
     profile: NDArray[np.float32]
     soft_targets: NDArray[np.float32] | None = None
     """Two rows over the intents, where the profile helps to choose one; see `prior._soft_targets`."""
+    teaches_intent: bool = True
+
+    def saying(self, sentence: Sentence, with_intent: bool = True) -> "Row":
+        return replace(self, typed=sentence, teaches_intent=with_intent and self.teaches_intent)
 
     @property
     def texts(self) -> list[Forms]:

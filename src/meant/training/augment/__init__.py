@@ -1,22 +1,70 @@
 """New rows from the user's own, drawn anew each epoch. Each file makes one `Augmentation` from a `Corpus`."""
 
 import random
+from collections.abc import Collection, Sequence
 
+from meant.training.augment.answer import answer
+from meant.training.augment.coordinate import coordinate
 from meant.training.augment.corpus import Augmentation, Corpus
+from meant.training.augment.correct import correct
+from meant.training.augment.exclude import exclude
+from meant.training.augment.join import join
 from meant.training.augment.mishear import mishear
+from meant.training.augment.negate import negate
+from meant.training.augment.new_words import new_words
+from meant.training.augment.out_of_scope import out_of_scope
+from meant.training.augment.pad import pad
 from meant.training.augment.swap_values import swap_values
 from meant.training.augment.word_dropout import word_dropout
 from meant.training.rows import Row
 
+# The ways to say a command, each with how often it is drawn. Several in a row are applied in that order.
+_SPOKEN = {
+    (negate,): 15,
+    (correct,): 21,
+    (exclude,): 8,
+    (join,): 15,
+    (pad,): 11,
+    (coordinate,): 5,
+    (answer,): 14,
+    (new_words,): 18,
+    (out_of_scope,): 45,
+    (negate, join): 3,
+    (negate, pad): 3,
+    (correct, join): 1,
+    (correct, pad): 2,
+    (coordinate, join): 1,
+    (new_words, pad): 3,
+    (join, pad): 2,
+    (answer, correct): 3,
+    (answer, exclude): 2,
+    (answer, pad): 2,
+}
 
-def augmentation(corpus: Corpus) -> Augmentation:
-    """All of them, each on what the one before has made."""
+
+def as_heard(corpus: Corpus) -> Augmentation:
+    """The row, with other values and a recogniser's mistakes."""
     steps = [make(corpus) for make in (swap_values, mishear, word_dropout)]
+    return lambda row, rng: _chain(steps, row, rng)
 
-    def augment(row: Row, rng: random.Random) -> list[Row]:
-        rows = [row]
-        for step in steps:
-            rows = [new for old in rows for new in step(old, rng)]
-        return rows
+
+def as_spoken(corpus: Corpus, without: Collection[object] = ()) -> Augmentation:
+    """The row as people may say it, in a way that suits it and has none of the steps `without`."""
+    ways = {way: weight for way, weight in _SPOKEN.items() if not any(step in without for step in way)}
+    made = {make: make(corpus) for make in {make for way in ways for make in way}}
+    first = [make(corpus) for make in (swap_values, mishear)]
+
+    def augment(row: Row, rng: random.Random) -> Sequence[Row]:
+        for way in rng.choices(list(ways), list(ways.values()), k=5):
+            if rows := _chain([*first, *map(made.__getitem__, way)], row, rng):
+                return rows
+        return []
 
     return augment
+
+
+def _chain(steps: Sequence[Augmentation], row: Row, rng: random.Random) -> list[Row]:
+    rows = [row]
+    for step in steps:
+        rows = [new for old in rows for new in step(old, rng)]
+    return rows

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from meant.cues import Cues, Entries, draw
+from meant.data.tags import Cue
 from meant.data.words import Forms, word_forms
 from meant.sound.mishearing import Mishearer
 from meant.training.plan import Plan
-from meant.training.rows import Row, count_words
+from meant.training.rows import Row, Sentence, count_words
 
 Augmentation = Callable[[Row, random.Random], Sequence[Row]]
 
@@ -30,6 +32,24 @@ class Corpus:
         if self.plan.config.mishear:
             self.mishearer.learn((row.typed.forms, heard) for row in rows for heard in row.texts[1:])
         return Corpus(self.plan, [*self.rows, *rows], self.mishearer)
+
+    @property
+    def cues(self) -> Cues:
+        return self.plan.cues or Cues()
+
+    def draw_phrase(self, entries: Entries, cue: Cue, rng: random.Random) -> Sentence:
+        """Now and then with a word changed, or run into another phrase: people have others than these."""
+        forms, kind = draw(entries, rng), rng.random()
+        if kind < 0.15 and len(forms) > 2:
+            at = rng.randrange(1, len(forms))
+            forms = forms[:at] + self.mishearer.any_words(rng.randint(0, 1), rng) + forms[at + 1 :]
+        elif kind > 0.85 and (other := draw(entries, rng)):
+            forms = forms[: rng.randint(1, len(forms))] + other[rng.randrange(len(other)) :]
+        return Sentence.of(forms, cue)
+
+    def draw_other_value(self, intent: int, tag: int, value: Forms, rng: random.Random) -> Forms:
+        """No words, where the slot seems to have no other."""
+        return next((other for _ in range(5) if (other := self.draw_value(intent, tag, rng)) != value), ())
 
     def draw_value(self, intent: int, tag: int, rng: random.Random) -> Forms:
         """Half the time it is a list entry that no example has, where there are any."""

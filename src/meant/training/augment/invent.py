@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 
 import torch
@@ -34,6 +33,6 @@ def invent(corpus: Corpus, embed: Callable[[str], Tensor]) -> Augmentation:
             forms = forms[: rng.randint(1, len(forms))] + other[rng.randrange(len(other)) :]
         if rng.random() < 0.3:
             forms = forms[rng.randrange(len(forms)) :][: rng.randint(2, 6)]
-        return [replace(row, typed=Sentence(tuple(varied(form, rng) for form in forms[:12])))]
+        return [row.saying(Sentence(tuple(varied(form, rng) for form in forms[:12])))]
 
     return augment

@@ -1,7 +1,6 @@
 """Garbling typed text as a recogniser might."""
 
 import random
-from dataclasses import replace
 
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.rows import Row, Sentence
@@ -13,6 +12,6 @@ def mishear(corpus: Corpus, rate: float | None = None) -> Augmentation:
     def augment(row: Row, rng: random.Random) -> list[Row]:
         typed, hit = row.typed, rate or corpus.plan.config.mishear or 0
         forms, spans = corpus.mishearer.with_slots(typed.forms, typed.spans or (), hit, rng)
-        return [replace(row, typed=Sentence(forms, None if typed.spans is None else spans))]
+        return [row.saying(Sentence(forms, None if typed.spans is None else spans))]
 
     return augment

@@ -1,7 +1,6 @@
 """Giving a slot another of its values, from other examples or from its list."""
 
 import random
-from dataclasses import replace
 
 from meant.data.tags import WordSpan
 from meant.training.augment.corpus import Augmentation, Corpus
@@ -21,6 +20,6 @@ def swap_values(corpus: Corpus) -> Augmentation:
             moved.append(WordSpan(slot, len(words), len(words) + len(value)))
             words += value
             position = stop
-        return [replace(row, typed=Sentence((*words, *forms[position:]), moved))]
+        return [row.saying(Sentence((*words, *forms[position:]), moved))]
 
     return augment

@@ -15,6 +15,6 @@ def word_dropout(corpus: Corpus) -> Augmentation:
             return [row]
         counts = corpus.plan.words
         forms = tuple(UNKNOWN if rng.random() < 0.25 / (0.25 + counts[f]) else f for f in row.typed.forms)
-        return [replace(row, typed=replace(row.typed, forms=forms))]
+        return [row.saying(replace(row.typed, forms=forms))]
 
     return augment

@@ -2,14 +2,18 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from meant.network.model import Network
 from meant.runtime.confidence import Confidence
 from meant.runtime.ngrams import NGrams
 from meant.training.augment.corpus import Corpus
 from meant.training.batches import Collator
-from meant.training.fit.calibration import PLAIN_SOFTMAX, fit_weights, place
+from meant.training.fit.answers import fit_answers
+from meant.training.fit.calibration import Weights, fit_weights
 from meant.training.fit.class_means import ClassMeans
 from meant.training.fit.ngrams import fit_ngrams, no_ngrams
 from meant.training.rows import Row
@@ -36,22 +40,33 @@ def start_intents(network: Network, collate: Collator, corpus: Corpus) -> None:
         ClassMeans.measure(network, collate, corpus.rows, limit=0).start(network.intent)
 
 
-def fit(network: Network, collate: Collator, corpus: Corpus, weights: Sequence[float]) -> Fitted:
-    """`weights` are the confidence's. This also moves the intent layer towards the class means."""
+def fit(network: Network, collate: Collator, corpus: Corpus, weights: Sequence[Sequence[float]]) -> Fitted:
+    """`weights` are those of `calibrate`. This also moves the intent layer towards the class means."""
+    confidence, ngrams = _fit_intents(network, collate, corpus, Weights(*weights))
+    return Fitted(replace(confidence, answer_weights=fit_answers(network, collate, corpus)), ngrams)
+
+
+def calibrate(
+    network: Network, collate: Collator, corpus: Corpus, unseen: Sequence[Row]
+) -> list[Sequence[float]]:
+    """The confidence's weights, from the model as it would now be saved. The network is left as it was."""
+    if not corpus.plan.config.calibrate:
+        return list(Weights())
+    layer = copy.deepcopy(network.intent.state_dict())
+    weights = fit_weights(
+        network, collate, corpus, *_fit_intents(network, collate, corpus, Weights()), unseen
+    )
+    network.intent.load_state_dict(layer)
+    return list(weights)
+
+
+def _fit_intents(network: Network, collate: Collator, corpus: Corpus, weights: Weights) -> Fitted:
     config, count = corpus.plan.config, network.intent.out_features
     means = ClassMeans.measure(network, collate, corpus.rows)
     if _uses_means(network, corpus):
         means.finish(network.intent)
     with_ngrams = config.ngrams and _by_words(network)
     ngrams = fit_ngrams(corpus.rows, count, small=config.student) if with_ngrams else no_ngrams(count)
-    return Fitted(place(means, corpus.plan.labels.in_scope, weights), ngrams)
-
-
-def calibrate(network: Network, collate: Collator, corpus: Corpus, unseen: Sequence[Row]) -> Sequence[float]:
-    """The confidence's weights, from the model as it would now be saved. The network is left as it was."""
-    if not corpus.plan.config.calibrate:
-        return PLAIN_SOFTMAX
-    layer = copy.deepcopy(network.intent.state_dict())
-    weights = fit_weights(network, collate, corpus, *fit(network, collate, corpus, PLAIN_SOFTMAX), unseen)
-    network.intent.load_state_dict(layer)
-    return weights
+    whitening = means.whitening(0.1).numpy()
+    parts = whitening, means.centres[: corpus.plan.labels.in_scope].numpy() @ whitening, *weights
+    return Fitted(Confidence(*(np.array(part, dtype=np.float32) for part in parts)), ngrams)

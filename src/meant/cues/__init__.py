@@ -1,0 +1,144 @@
+"""How a language negates, corrects, joins and pads a command: one file a language. Only training reads it."""
+
+import random
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from meant.data.fields import check_text
+from meant.data.formats.source import read_text
+from meant.data.words import Forms, word_forms
+from meant.errors import MeantError, describe, excerpt
+
+LANGUAGES = ("en", "de", "es", "fr", "zh")
+MAX_WORDINGS = 5000
+FILLERS = ("fillers", "openers", "lead_ins", "remarks", "links", "closers", "affirmations")
+"""The kinds of cue that add nothing to a command."""
+
+_CHOICE = re.compile(r"\(([^()]*)\)")
+_SYMBOL = re.compile(r"(<old>|<new>|[\[\]*_>])")
+
+Template = tuple[str, ...]
+"""Words and symbols, such as `("[", "do", "not", "]", "*")`."""
+
+
+def _wordings(entry: str) -> list[Template]:
+    """`(a|b|)` stands for a, b or nothing."""
+    texts = [check_text(entry)]
+    while _CHOICE.search(texts[0]):
+        parts = (_CHOICE.split(text, maxsplit=1) for text in texts)
+        texts = list(
+            dict.fromkeys(a + option + b for a, options, b in parts for option in options.split("|"))
+        )
+        if len(texts) > MAX_WORDINGS:
+            raise ValueError(f"{excerpt(entry)} is past the limit of {MAX_WORDINGS:,} wordings")
+    if any(mark in texts[0] for mark in "(|)"):
+        raise ValueError(f"{excerpt(entry)} has a bracket that is not closed, or a | outside brackets")
+    split = (enumerate(_SYMBOL.split(text)) for text in texts)
+    return [
+        tuple(item for i, part in one for item in ([part] if i % 2 else word_forms(part))) for one in split
+    ]
+
+
+def _entries(form: str, example: str) -> BeforeValidator:
+    """`form` is a pattern for an entry's symbols, without its words."""
+
+    def read(entries: object) -> list[list[Template]]:
+        if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
+            raise ValueError(f'should be a list of strings, such as ["{example}"]')
+        found = list(map(_wordings, entries))
+        for entry, wordings in zip(entries, found, strict=True):
+            for wording in wordings:
+                symbols = "".join(filter(_SYMBOL.fullmatch, wording))
+                sides = [re.sub(r"[^*_]", "", side) for side in symbols.split(">")]
+                if not (wording and re.fullmatch(form, symbols) and len(set(sides)) == 1):
+                    raise ValueError(f"{excerpt(entry)} should have the form of {example!r}")
+        return found
+
+    return BeforeValidator(read)
+
+
+Entries = Sequence[Sequence[Template]]
+Phrases = Annotated[Entries, _entries("", "by the way")]
+Rules = Annotated[Entries, _entries(r"[*_]{1,4}>[*_]*(\[\][*_]*)+", "i want * > i [don't] want *")]
+_OLD = r"(\[\]|<new>)*<old>(\[\]|<new>)*"
+
+
+class Cues(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    common_words: str = ""
+    negative_words: Phrases = ()
+    fillers: Phrases = ()
+    openers: Phrases = ()
+    lead_ins: Phrases = ()
+    remarks: Phrases = ()
+    links: Phrases = ()
+    closers: Phrases = ()
+    corrections: Phrases = ()
+    restarts: Phrases = ()
+    joins: Phrases = ()
+    conjunctions: Phrases = ()
+    negations: Rules = ()
+    denials: Rules = ()
+    affirmations: Rules = ()
+    exclusions: Annotated[Entries, _entries(_OLD, "[not] <old> <new>")] = ()
+    exceptions: Annotated[Entries, _entries(r"(\[\])?<old>(\[\])?", "[but not] <old>")] = ()
+    answers: Annotated[Entries, _entries(r"\*", "how about *")] = ()
+    background: Phrases = ()
+    things: Phrases = ()
+
+    def negated_in(self, forms: Forms) -> list[Forms]:
+        """For each negative word in a sentence, up to three words that follow it."""
+        words = every(self.negative_words)
+        stops = (
+            i + len(word) for word in words for i in range(len(forms)) if forms[i : i + len(word)] == word
+        )
+        return [forms[stop : stop + 3] for stop in stops]
+
+    def words(self, *kinds: str) -> frozenset[str]:
+        """Those of these kinds of cue; by default, of all."""
+        entries = (getattr(self, kind) for kind in kinds or type(self).model_fields.keys() - {"common_words"})
+        return frozenset(word for found in entries for wording in every(found) for word in wording)
+
+
+def draw(entries: Entries, rng: random.Random) -> Template:
+    """Each entry is as likely, however many wordings it has."""
+    return rng.choice(rng.choice(entries)) if entries else ()
+
+
+def every(entries: Entries) -> list[Template]:
+    return [wording for entry in entries for wording in entry]
+
+
+def read_cues(language: str | None, own: str | None = None) -> Cues | None:
+    """A language's cues, with those of the user's `own` file added. `None` where there are neither."""
+    paths = [*([_file(language)] if language in LANGUAGES else []), *([Path(own)] if own else [])]
+    found: dict[str, list[object]] = {}
+    for path in paths:
+        try:
+            cues = Cues.model_validate(tomllib.loads(read_text(path)))
+        except ValidationError as error:
+            raise MeantError(f"{path}: {describe(error, Cues.model_fields)}") from None
+        except (ValueError, RecursionError) as error:
+            raise MeantError(f"{path}: {error}") from None
+        for key in cues.model_fields_set - {"common_words"}:
+            found.setdefault(key, []).extend(getattr(cues, key))
+    return Cues().model_copy(update=found) if paths else None
+
+
+def guess_language(words: Counter[str]) -> str | None:
+    """The language whose commonest words make up most of these, if they make up a sixth."""
+    common = {name: tomllib.loads(read_text(_file(name)))["common_words"].split() for name in LANGUAGES}
+    hits = {name: sum(words[word] for word in found) for name, found in common.items()}
+    best = max(hits, key=hits.__getitem__)
+    return best if 6 * hits[best] >= words.total() else None
+
+
+def _file(language: str | None) -> Path:
+    return Path(__file__).with_name(f"{language}.toml")

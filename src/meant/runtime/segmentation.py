@@ -1,0 +1,84 @@
+"""Finding the commands of one hypothesis."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from meant.data.tags import Cue
+from meant.data.words import Forms, Word
+from meant.runtime.clauses import Clause, is_plain, split_clauses
+from meant.runtime.command import Command, forms_of
+from meant.runtime.features import Tokens
+from meant.runtime.graphs import Floats
+from meant.runtime.intents import classify
+from meant.runtime.model import Model
+from meant.runtime.result import CONFIRM_FROM
+
+
+def find_commands(
+    model: Model, text: str, words: Sequence[Word], tokens: Tokens, profile: Floats
+) -> list[Command]:
+    """A plain text is encoded once. Any other has each command encoded again, by itself."""
+    whole = model.graphs.encode(tokens, profile)
+    if whole.cue_scores is None or is_plain(whole.cue_scores) or model.was_trained_on(text):
+        return [Command(text, Clause.whole(words), whole)]
+    encoded = {forms_of(words): whole}
+
+    def command(clause: Clause) -> Command:
+        if (forms := forms_of(clause.words)) not in encoded:
+            encoded[forms] = model.graphs.encode(model.featuriser(forms), profile)
+        return Command(text, clause, encoded[forms], edited=len(forms) < len(words))
+
+    tags = whole.tag_scores.argmax(1).tolist()
+    scores = _without_strange_fillers(model, forms_of(words), whole.cue_scores)
+    commands, merged = list(map(command, split_clauses(words, scores, tags))), False
+    joined: list[int] = []
+    for first, second in pairwise(commands):
+        start, stop = words.index(first.clause.words[-1]) + 1, words.index(second.clause.words[0]) + 1
+        has_join = Cue.JOIN in scores[start:stop].argmax(1)
+        if _are_one(model, first, second, has_join, profile):
+            scores[start:stop, [Cue.JOIN, Cue.START]] = -np.inf
+            scores[start:stop, Cue.KEEP] += 2
+            joined, merged = joined + [first.clause.end] * has_join, True
+    if not merged:
+        return commands
+    return [
+        command(clause.maybe_several() if any(clause.start < at < clause.end for at in joined) else clause)
+        for clause in split_clauses(words, scores, tags)
+    ]
+
+
+def _without_strange_fillers(model: Model, forms: Forms, cue_scores: Floats) -> Floats:
+    """Dropping a name that only looked like a filler would widen the command. So a filler needs a word
+    that fillers have, or must be a repetition.
+    """
+    scores, is_filler = cue_scores.copy(), cue_scores.argmax(1) == Cue.FILLER
+    for marked, group in groupby(range(len(forms)), is_filler.item):
+        start, stop = (positions := list(group))[0], positions[-1] + 1
+        said = set(forms[start:stop])
+        if (
+            marked
+            and said.isdisjoint(model.manifest.filler_words)
+            and said.isdisjoint(forms[stop : stop + 3])
+        ):
+            scores[start:stop, Cue.KEEP] = scores[start:stop, Cue.FILLER]
+            scores[start:stop, Cue.FILLER] = -np.inf
+    return scores
+
+
+def _are_one(model: Model, first: Command, second: Command, has_join: bool, profile: Floats) -> bool:
+    """Two clauses may be one request with its details, as in "this is Ann and I need a table".
+
+    They are if they have one intent and fill no slot twice. With no join between them, so they are if one is
+    no command at all.
+    """
+    if any(command.clause.negated or command.clause.excluded for command in (first, second)):
+        return False
+    each = [classify(model, [command], np.ones(1), profile)[0] for command in (first, second)]
+    if not has_join and min(map(max, each)) < CONFIRM_FROM:
+        return True
+    if (intent := int(each[0].argmax())) != each[1].argmax():
+        return False
+    found = [model.decoder.decode(command.encoded.tag_scores, intent).spans for command in (first, second)]
+    return not set.intersection(*({span.slot for span, _ in spans} for spans in found))

@@ -1,0 +1,40 @@
+"""Telling an answer that only gives values from a command, by logistic regression on sentence vectors."""
+
+import random
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from meant.cues import every
+from meant.network.model import Network
+from meant.runtime.confidence import answer_features
+from meant.runtime.graphs import Floats
+from meant.training.augment.answer import answer
+from meant.training.augment.corpus import Corpus
+from meant.training.augment.swap_values import swap_values
+from meant.training.batches import Collator, predict
+from meant.training.rows import Row, Sentence
+
+
+def fit_answers(network: Network, collate: Collator, corpus: Corpus) -> Floats:
+    """No weights, where there are no slots or no cues."""
+    rng, rows = random.Random(corpus.plan.config.seed), corpus.rows
+    carriers = {word for template in every(corpus.cues.answers) for word in template}
+
+    def only_gives_values(row: Row) -> bool:
+        spans = row.typed.spans or ()
+        others = (f for i, f in enumerate(row.typed.forms) if not any(s.start <= i < s.stop for s in spans))
+        return bool(spans) and carriers.issuperset(others)
+
+    commands = [row for row in rng.sample(rows, min(len(rows), 400)) if not only_gives_values(row)]
+    commands += [rows[0].saying(Sentence(forms)) for forms in corpus.plan.background]
+    with_slots, swap, shorten = [row for row in rows if row.typed.spans], swap_values(corpus), answer(corpus)
+    if not (corpus.plan.cues and with_slots and commands):
+        return np.zeros(0, dtype=np.float32)
+    swapped = (new for row in rng.choices(with_slots, k=500) for new in swap(row, rng))
+    answers = collate.groups(new for row in swapped for new in shorten(row, rng))
+    groups = answers + collate.groups(commands)
+    vectors = predict(network, collate, groups).vectors.numpy()
+    features = [answer_features(v, len(group.row.typed)) for v, group in zip(vectors, groups, strict=True)]
+    model = LogisticRegression(C=30, fit_intercept=False, class_weight="balanced", max_iter=300)
+    return np.asarray(model.fit(features, np.arange(len(groups)) < len(answers)).coef_[0], dtype=np.float32)

@@ -1,0 +1,116 @@
+"""The demo model on what people say. Its examples are plain, and have none of these sentences."""
+
+import pytest
+
+import meant
+from meant.cli.demo import BY_TRAIN
+
+
+@pytest.fixture(scope="module")
+def assistant(demo):
+    return meant.load(demo[0])
+
+
+def meaning(result):
+    assert all(result.text[s.start : s.end] == s.text for s in (*result.slots, *result.excluded))
+    return result.intent, {slot.name: slot.value for slot in result.slots}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "don't set an alarm for seven",
+        "I no longer want a flight to Lima",
+        "it would be better if you did not play jazz",
+        "turn off the kitchen lights, actually never mind",
+    ],
+)
+def test_a_negated_command_is_never_accepted(assistant, text):
+    result = assistant.parse(text)
+    assert (result.negated, result.decision == "accept") == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("said", "bare"),
+    [
+        ("book a flight to Lima, no sorry, Oslo", "book a flight to Oslo"),
+        ("wake me at six oh hang on at eight", "wake me at eight"),
+        ("turn on, I mean off, the hall lights", "turn off the hall lights"),
+        (
+            "um yeah hi so I was just wondering, book a, book a flight to Oslo, thanks",
+            "book a flight to Oslo",
+        ),
+        ("don't forget to wake me at eight", "wake me at eight"),
+        ("book a flight to New um York", "book a flight to New York"),
+    ],
+)
+def test_only_what_was_meant_in_the_end_counts(assistant, said, bare):
+    result = assistant.parse(said)
+    assert meaning(result) == meaning(assistant.parse(bare))
+    assert (result.negated, result.commands, result.excluded) == (False, (), ())
+
+
+def test_an_excluded_value_is_accepted_only_with_another_in_its_place(assistant):
+    alone, replaced = assistant.parse_many(
+        ["book a flight to anywhere but Lima", "book a flight to Oslo, not Lima"]
+    )
+    assert [[slot.text for slot in result.excluded] for result in (alone, replaced)] == [["Lima"], ["Lima"]]
+    assert (alone.slots, alone.decision) == ((), "confirm")
+    assert ([slot.text for slot in replaced.slots], replaced.decision) == (["Oslo"], "accept")
+
+
+def test_each_command_has_a_result_and_the_whole_is_not_accepted(assistant):
+    parts = ["turn off the hall lights", "book a ticket to Oslo", "don't play jazz"]
+    result = assistant.parse(text := "{}, and after that {} but {}".format(*parts), profile=BY_TRAIN)
+    first, second, third = result.commands
+    assert [text[command.start : command.end] for command in result.commands] == parts
+    assert (meaning(result), result.decision, first.decision) == (meaning(first), "confirm", "accept")
+    assert (meaning(second)[0], second.negated, third.negated) == ("book_train", False, True)
+
+
+@pytest.mark.parametrize("text", ["turn off the hall and kitchen lights", "play some rhythm and blues"])
+def test_not_every_and_starts_a_command(assistant, text):
+    assert not assistant.parse(text).commands
+
+
+def test_hypotheses_vote_on_negation(assistant):
+    def parsed(score):
+        guesses = [{"text": "play some jazz", "score": 0}, {"text": "don't play some jazz", "score": score}]
+        return (result := assistant.parse(hypotheses=guesses)).negated, result.decision
+
+    assert list(map(parsed, (-9, -0.5, 9))) == [(False, "accept"), (False, "confirm"), (True, "confirm")]
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "slot", "value"),
+    [
+        ("Thursday", "book_flight", "date", "Thursday"),
+        ("eleven", "set_alarm", "time", "eleven"),
+        ("erm, Quito would be good", "book_flight", "destination", "Quito"),
+        ("Tuesday no Friday", "book_flight", "date", "Friday"),
+    ],
+)
+def test_an_answer_gets_what_was_asked_for(assistant, text, intent, slot, value):
+    result = assistant.parse(text, expect={"intent": intent, "slots": [slot]})
+    assert (meaning(result), result.decision) == ((intent, {slot: value}), "accept")
+    assert assistant.parse(text).decision != "accept"
+
+
+def test_a_change_of_subject_is_understood(assistant):
+    expect, text = {"intent": "book_flight", "slots": ["date"]}, "what's the weather like on Thursday"
+    assert meaning(assistant.parse(text, expect=expect)) == meaning(assistant.parse(text))
+    assert assistant.parse("who painted the Mona Lisa", expect=expect).decision != "accept"
+
+
+@pytest.mark.parametrize(
+    "text", ["turn off my direct debit", "call off the strike", "add sugar to the dough"]
+)
+def test_what_is_only_close_to_an_intent_is_not_accepted(assistant, text):
+    assert assistant.parse(text).decision != "accept"
+
+
+def test_a_doubtful_slot_lowers_the_overall_confidence_and_says_why(assistant):
+    sure = assistant.parse("wake me at nine")
+    unsure = assistant.parse(hypotheses=["wake me at nine", "wake me at five"])
+    assert unsure.overall_confidence <= 0.5 < sure.overall_confidence <= sure.confidence
+    assert (unsure.decision, "wake me at five" in unsure.slots[0].doubt) == ("confirm", True)
