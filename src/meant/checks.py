@@ -55,7 +55,23 @@ def require_trainable(examples: Dataset, dev: Sequence[Example], config: Config)
         logger.warning(
             f"these intents have under {checks.FEW_EXAMPLES} examples and may be missed: {', '.join(thin)}"
         )
+    _warn_of_lost_offsets(checked.examples)
     return checked
+
+
+def _warn_of_lost_offsets(examples: Sequence[Example]) -> None:
+    """A slot with no offsets is learnt as a choice among its values. Names and numbers need their offsets."""
+    given: dict[str, list[tuple[Example, str]]] = {}
+    for example in examples:
+        for span in example.fixed:
+            given.setdefault(span.name, []).append((example, str(span.value).casefold()))
+    for name, found in given.items():
+        said = [example for example, value in found if value in example.text.casefold()]
+        if len(said) > len(found) / 2 and len({value for _, value in found}) > len(found) / 4:
+            logger.warning(
+                f"{said[0].place}: slot {name!r} has no `start` and `end`, so only its values in these "
+                "examples can ever be found; give the offsets where words carry it"
+            )
 
 
 def _inspect(data: Dataset, dev: Sequence[Example], config: Config) -> tuple[Checked, list[Finding]]:

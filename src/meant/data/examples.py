@@ -72,6 +72,8 @@ class Example:
     """Slots that the speaker rules out."""
     commands: tuple[Label, ...] = ()
     """The intent of each command in order, where the text holds several. `intent` is the first of them."""
+    fixed: tuple[Span, ...] = ()
+    """Slots that no word carries. Any of `slots` that runs from 0 to 0 and has a value is moved here."""
 
     @property
     def place(self) -> str:
@@ -95,6 +97,11 @@ class Example:
             raise ValueError("text: is blank")
         if self.commands and (len(self.commands) < 2 or self.commands[0] != self.intent):
             raise ValueError("commands: needs two or more intents, of which `intent` is the first")
+        if unsaid := [span for span in self.slots if span.value is not None and span.start == span.end == 0]:
+            object.__setattr__(self, "fixed", (*self.fixed, *unsaid))
+            object.__setattr__(self, "slots", tuple(span for span in self.slots if span not in unsaid))
+        if len({span.label for span in self.fixed}) < len(self.fixed):
+            raise ValueError("slots: a slot with no offsets stands twice; give it one value, or one list")
         for span in (*self.slots, *self.excluded):
             if not span.start < span.end <= len(self.text):
                 raise ValueError(

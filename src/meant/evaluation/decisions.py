@@ -72,7 +72,7 @@ def judge(example: Example, result: Result) -> Verdict:
         intent=is_right(example.intent, result),
         commands=example.intent is not None and found == (example.commands or (example.intent,)),
         negation=example.negated == any(part.negated for part in parts),
-        slots=match_slots(example, example.slots, found_slots(result, example)),
+        slots=match_slots(example, (*example.fixed, *example.slots), found_slots(result, example)),
         excluded=match_slots(example, example.excluded, [slot for part in parts for slot in part.excluded]),
     )
 

@@ -40,7 +40,7 @@ def found_slots(result: Result, example: Example) -> Sequence[Slot]:
 
 def expected_meaning(example: Example, by_value: bool = False) -> Meaning:
     """Always from the typed text: slots carried to a transcript would hide what the recogniser lost."""
-    slots = []
+    slots = [(label_text(span.label), plain(span.value)) for span in example.fixed]
     for span in example.slots:
         text = example.text[span.start : span.end]
         slots.append(
@@ -56,7 +56,7 @@ def predicted_meaning(result: Result, example: Example, by_value: bool = False) 
     }
     slots = []
     for slot in found_slots(result, example):
-        said = slot.text
+        said = slot.text or plain(slot.value)
         if by_value:
             said = plain(said) if (slot.name, plain(said)) in texts else plain(slot.value)
         slots.append((label_text(SlotLabel(slot.name, slot.role, slot.group)), said))

@@ -70,7 +70,7 @@ def conclude(
 
 def _slots_right(model: Model, reading: Reading, intent: str) -> float | None:
     """A doubt makes the slots no better than even, and a slot with no value is of no use."""
-    values = [word_forms(slot.text) for slot in reading.slots]
+    values = [word_forms(slot.text) for slot in reading.slots if slot.text]
     probability = model.confidence.slots_right(slot_features(reading.probability, values, model.words))
     if probability is None:
         return None

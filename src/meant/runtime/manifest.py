@@ -11,6 +11,7 @@ from meant.data.fields import Language, SlotType
 from meant.data.profiles import ProfileField
 from meant.errors import MeantError, describe
 from meant.runtime import folder
+from meant.runtime.fixed_slots import FixedSlot
 from meant.runtime.result import ACCEPT_FROM, CONFIRM_FROM
 from meant.values.settings import SlotSettings
 
@@ -59,6 +60,10 @@ class Manifest(BaseModel):
     max_tokens: int
     config: dict[str, Any]
     """A record of how the model was trained. Parsing does not read it."""
+    fixed_slots: tuple[FixedSlot, ...] = ()
+    """The slots that no word carries."""
+    home_assistant: dict[str, Any] | None = None
+    """The `templates` and the `home` of a model that was trained from them."""
     checksums: dict[str, str] = {}
     """Of the folder's other files. Format 1 has none."""
 

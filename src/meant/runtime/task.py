@@ -13,6 +13,7 @@ from meant.errors import excerpt
 from meant.runtime.command import Command, forms_of
 from meant.runtime.decision import conclude, contest
 from meant.runtime.expect import Expectation
+from meant.runtime.fixed_slots import read_fixed
 from meant.runtime.intents import Probabilities, classify, intent_numbers, restrict
 from meant.runtime.model import Model
 from meant.runtime.request import Request
@@ -102,7 +103,13 @@ class Task:
 
     def _read(self, command: Command, intent: int) -> tuple[Reading, tuple[Slot, ...]]:
         bias = self._expect.bias(command, intent) if self._expect else None
-        return command.read(self._reader, intent, self._request.now, bias)
+        reading, excluded = command.read(self._reader, intent, self._request.now, bias)
+        known, words = self._model.manifest.fixed_slots, command.clause.words
+        if known and (fixed := read_fixed(known, words, reading.slots, intent, command.encoded.vector)):
+            sure = reading.sure and not any(slot.doubt for slot in fixed)
+            probability = reading.probability * min(slot.confidence for slot in fixed)
+            reading = reading._replace(slots=(*fixed, *reading.slots), sure=sure, probability=probability)
+        return reading, excluded
 
     def _result(
         self,

@@ -22,6 +22,7 @@ from meant.runtime.features import Tokens
 from meant.runtime.graphs import Floats, Graph, Graphs  # This switches ONNX Runtime's telemetry off.
 from meant.runtime.model import write_lists
 from meant.training.fit import Fitted
+from meant.training.fit.fixed_slots import fit_fixed_slots
 from meant.training.setup import Setup
 
 logger = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ Sample = tuple[Tokens, Floats]
 def save(setup: Setup, network: Network, fitted: Fitted, output: Path) -> None:
     plan, featuriser = setup.plan, setup.backbone.featuriser
     checked = random.Random(plan.config.seed).sample(plan.rows, min(48, len(plan.rows)))
+    fixed = fit_fixed_slots(network, setup.collate, plan)
     with folder.replacing(output) as target:
         export(network, [(featuriser(row.typed.forms), row.profile) for row in checked], target)
         featuriser.tokenizer.save(str(target / folder.TOKENIZER), pretty=False)
@@ -45,7 +47,7 @@ def save(setup: Setup, network: Network, fitted: Fitted, output: Path) -> None:
         plan.lexicon.save(target / folder.SOUNDS)
         (target / folder.WORDS).write_text(json.dumps(plan.words), encoding="utf-8")
         np.save(target / folder.SENTENCES, np.unique([folder.fingerprint(r.typed.forms) for r in plan.rows]))
-        plan.manifest(featuriser.max_tokens).write(target)
+        plan.manifest(featuriser.max_tokens).model_copy(update={"fixed_slots": fixed}).write(target)
 
 
 class _Encode(nn.Module):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.alignment import carry_slots
-from meant.data.examples import Example, SlotLabel
+from meant.data.examples import Example, SlotLabel, Span
 from meant.data.hypotheses import Hypothesis, vote_weights
 from meant.data.marks import spoken_words
 from meant.data.profiles import ProfileSchema
@@ -106,6 +106,8 @@ class Row:
     soft_targets: NDArray[np.float32] | None = None
     """Two rows over the intents, where the profile helps to choose one; see `prior._soft_targets`."""
     teaches_intent: bool = True
+    fixed: Sequence[Span] = ()
+    """The slots that no word carries."""
 
     def saying(self, sentence: Sentence, with_intent: bool = True) -> "Row":
         return replace(self, typed=sentence, teaches_intent=with_intent and self.teaches_intent)
@@ -128,6 +130,7 @@ def build_rows(examples: Sequence[Example], labels: Labels, schema: ProfileSchem
             [found for hypotheses in example.heard if (found := _recording(hypotheses))],
             labels.intent_numbers[example.intent],
             schema.encode(example.profile),
+            fixed=example.fixed,
         )
         for example in examples
         if example.intent in labels.intent_numbers and (typed := _sentence(example, labels)).forms

@@ -88,6 +88,8 @@ def read(path: Path, lines: list[Line]) -> list[Example]:
 def _span(given: dict[str, Any]) -> dict[str, Any]:
     """Tools for tables write an offset as 11.0."""
     span: dict[str, Any] = fold_keys(given)
+    if span.get("value") is not None and not span.keys() & {"start", "end"}:  # No word carries it.
+        return span | {"start": 0, "end": 0}
     for key in ("start", "end"):
         if isinstance(offset := span.get(key), float) and offset.is_integer():
             span[key] = int(offset)
@@ -119,13 +121,13 @@ def to_line(example: Example, folder: Path) -> str:
     """The example as a line of a file in `folder`."""
 
     def given(item: Any) -> dict[str, Any]:
-        unused = () if example.text else ("start", "end")
+        unused = () if getattr(item, "end", 1) else ("start", "end")
         return {key: value for key, value in asdict(item).items() if value is not None and key not in unused}
 
     row = {
         "text": example.text,
         "intent": example.intent,
-        "slots": [given(span) for span in example.slots],
+        "slots": [given(span) for span in (*example.fixed, *example.slots)],
         "heard": [
             [given(guess) for guess in one] if one[1:] or len(given(one[0])) > 1 else one[0].text
             for one in example.heard
