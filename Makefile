@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test fuzz soak test-voice-agents
+.PHONY: demo test fuzz soak test-voice-agents test-home-assistant
 
 demo: .venv/.train
 	$(BIN)/meant demo
@@ -24,6 +24,13 @@ test-voice-agents:
 	$(PYTHON) -m venv .venv/voice-agents
 	.venv/voice-agents/bin/pip install --quiet --editable . --requirement tests/slow/voice_agents/requirements.txt
 	.venv/voice-agents/bin/pytest --confcutdir tests/slow/voice_agents tests/slow/voice_agents
+
+# Home Assistant takes Python 3.14, which conda-forge has.
+HASS_PYTHON ?= python3.14
+test-home-assistant: .venv/.dev
+	$(HASS_PYTHON) -m venv .venv/home-assistant
+	.venv/home-assistant/bin/pip install --quiet --requirement tests/slow/home_assistant/requirements.txt
+	HASS_PYTHON=.venv/home-assistant/bin/python $(BIN)/pytest tests/slow/home_assistant
 
 .venv/.train: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -52,7 +52,8 @@ def to_rasa(result):
 
 
 def to_wyoming(result):
-    return Agent(answering(result))._recognise({"text": "a"})
+    (event,) = Agent(answering(result))._recognise({"text": "a"})
+    return event
 
 
 @pytest.mark.parametrize("result", NOT_PLAIN)

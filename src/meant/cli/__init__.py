@@ -8,7 +8,19 @@ import sys
 
 import typer
 
-from meant.cli import calibrate, check, compare, convert, demo, evaluate, parse, review, serve, train
+from meant.cli import (
+    calibrate,
+    check,
+    compare,
+    convert,
+    demo,
+    evaluate,
+    home_assistant,
+    parse,
+    review,
+    serve,
+    train,
+)
 from meant.data.controls import printable
 from meant.errors import MeantError
 
@@ -22,6 +34,7 @@ app = typer.Typer(
 )
 for module in (demo, check, convert, train, parse, evaluate, calibrate, serve, review, compare):
     app.command()(getattr(module, module.__name__.rpartition(".")[2]))
+app.add_typer(home_assistant.app, name="home-assistant")
 
 
 class _Warnings(logging.Handler):

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
+from meant.cli.home_assistant import HomeOption
 from meant.cli.options import ListsOption, ModelArgument, RecogniserOption
-from meant.errors import require_extra
+from meant.errors import MeantError, require_extra
+from meant.runtime.manifest import read_manifest
 
 
 def serve(
@@ -20,6 +22,7 @@ def serve(
     wyoming_language: Annotated[
         str | None, typer.Option(metavar="CODE", help="The language that Home Assistant is told.")
     ] = None,
+    home: HomeOption = None,
     lists: ListsOption = None,
     recogniser: RecogniserOption = None,
     watch: Annotated[
@@ -37,5 +40,17 @@ def serve(
     from meant.serving.request_log import RequestLog
     from meant.serving.worker import Settings, Source
 
-    settings = Settings(workers, wyoming_language, recogniser, RequestLog(log) if log else None)
+    if home or (wyoming is not None and read_manifest(model).home_assistant):
+        _check_home(model, home, wyoming)
+    settings = Settings(workers, wyoming_language, recogniser, RequestLog(log) if log else None, home)
     server.serve(Source(model, lists), settings, host, port, wyoming, watch)
+
+
+def _check_home(model: Path, home: str | None, wyoming: int | None) -> None:
+    """So that a missing extra, a bad file or a wrong token stops the server before it starts."""
+    from meant.home_assistant import read_home
+
+    if wyoming is None or not read_manifest(model).home_assistant:
+        raise MeantError("--home needs --wyoming, and a model from `meant home-assistant train`")
+    if home:
+        read_home(home)

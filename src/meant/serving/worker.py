@@ -55,6 +55,7 @@ class Settings:
     language: str | None
     recogniser: str | None
     log: RequestLog | None
+    home: str | None = None
 
 
 def token() -> str | None:
@@ -174,7 +175,8 @@ class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         if self._worker.wyoming:
-            agent = Agent(self._service, self._worker.settings.language)
+            settings = self._worker.settings
+            agent = Agent(self._service, settings.language, settings.home, asks=settings.workers == 1)
             await self._wyoming.enter_async_context(agent.listening(sock=self._worker.wyoming))
         with suppress(OSError):
             self._worker.orders.send("serving")

@@ -1,0 +1,49 @@
+"""Keeping a question until the next thing that is said in its conversation."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+
+from meant.errors import MeantError
+from meant.home_assistant.assistant import Assistant, Call, Outcome
+from meant.home_assistant.drafts import Declined
+from meant.runtime.result import Result
+
+SECONDS_TO_ANSWER = 30
+MAX_OPEN_QUESTIONS = 1000
+
+
+class Dialogue:
+    """Threads may share it."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock, self._lock = clock, threading.Lock()
+        self._asked: dict[Hashable, tuple[float, tuple[Call, ...]]] = {}
+
+    def respond(
+        self,
+        assistant: Assistant,
+        conversation: Hashable,
+        text: str,
+        area: str | None = None,
+        parse: Callable[[str], Result] | None = None,
+        *,
+        asks: bool = True,
+    ) -> Outcome:
+        """Whatever is said closes the question, so a "yes" can never answer an older one."""
+        with self._lock:
+            deadline, calls = self._asked.pop(conversation, (float("-inf"), ()))
+        if (answer := assistant.language.answer(text)) is not None and self._clock() < deadline:
+            return Outcome("accept", calls) if answer else assistant.decline(Declined("refused", "dropped"))
+        try:
+            outcome = assistant.understand(text, area, parse)
+        except MeantError as error:  # The speaker of too long a text is still owed a reply.
+            return assistant.decline(Declined(str(error)))
+        if outcome.decision == "confirm" and (answer is not None or not asks):
+            return assistant.decline(Declined(outcome.reasons[0]))
+        if outcome.decision == "confirm":
+            with self._lock:
+                self._asked[conversation] = self._clock() + SECONDS_TO_ANSWER, outcome.calls
+                if len(self._asked) > MAX_OPEN_QUESTIONS:
+                    del self._asked[next(iter(self._asked))]
+        return outcome
