@@ -208,8 +208,8 @@ def test_a_devices_domain_settles_the_intent(understand):
 
 
 def test_several_commands_are_all_done_or_none(understand):
-    def both(text, second):
-        whole = result(f"mute the tv and {text}", second, **LIGHTS)
+    def both(text, second, join="and"):
+        whole = result(f"mute the tv {join} {text}", second, **LIGHTS)
         parts = replace(whole, start=0, end=11), replace(whole, start=16, end=len(whole.text))
         return understand(replace(whole, commands=parts))
 
@@ -218,6 +218,7 @@ def test_several_commands_are_all_done_or_none(understand):
         "HassTurnOff",
     ]
     assert sent(both("order me two large pizzas", "HassTurnOff"), "reject") == []
+    assert len(sent(both("kill the hall lights", "HassTurnOff", join="not"), "confirm")) == 2
     assert len(sent(both("dim it", "HassLightSet"), "confirm")) == 2
 
 

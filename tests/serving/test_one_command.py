@@ -40,7 +40,7 @@ NOT_PLAIN = [
 
 
 def answering(result):
-    manifest = SimpleNamespace(multi_intents=(("music", "lights"),), profile=())
+    manifest = SimpleNamespace(multi_intents=(("music", "lights"),), profile=(), home_assistant=None)
     model = SimpleNamespace(identity="ab")
     return Service(
         SimpleNamespace(parse_request=lambda _: result, manifest=manifest, model=model, intents=())

@@ -115,7 +115,9 @@ class Assistant:
             return [exact]
         try:
             if result.commands:
-                return [draft for command in result.commands for draft in self._drafts(text, command)]
+                drafts = [draft for command in result.commands for draft in self._drafts(text, command)]
+                drafts[0].doubts += self._reader.doubts_between(spoken_words(text), result.commands)
+                return drafts
             drafts = self._read(result)
         except Declined as declined:
             if exact and self._vouches(result, exact):
@@ -135,13 +137,11 @@ class Assistant:
         """A free slot takes any words. "Play {anything}" counts only if the model finds no more in them."""
         if result.negated or result.commands or result.excluded:
             return False
-        if any(
-            slot.value is None and slot.name in self.grammar.free_slots[exact.intent] for slot in result.slots
-        ):
+        free, said = self.grammar.free_slots[exact.intent], {slot.name for slot in result.slots if slot.text}
+        if any(slot.value is None and slot.name in free for slot in result.slots):
             return False  # The recogniser did not know a word.
         if exact.has_target or DELAYED in exact.slots:
             return True
-        free, said = self.grammar.free_slots[exact.intent], {slot.name for slot in result.slots if slot.text}
         hides_target = bool(said & free) and bool(said.intersection(TARGETS) - free)
         return exact.intent == result.intent and result.confidence >= _AGREES_FROM and not hides_target
 
@@ -164,9 +164,7 @@ class Assistant:
             raise Declined("no intent is likely enough")
         chosen, drafts = (fitting or readings)[0]
         ruled_out = sum(one.confidence for one, _ in readings) - sum(one.confidence for one, _ in fitting)
-        confidence = (
-            chosen.confidence / max(1 - ruled_out, chosen.confidence) if fitting else chosen.confidence
-        )
+        confidence = chosen.confidence / (max(1 - ruled_out, chosen.confidence) if fitting else 1)
         if confidence < CONFIRM_FROM:
             chosen, drafts = readings[0]
             confidence, fitting = chosen.confidence, []

@@ -19,7 +19,7 @@ from meant.home_assistant.language import load_language
 from meant.home_assistant.mentions import Found, find_mentions, overlap, within
 from meant.home_assistant.names import Mention, Names
 from meant.home_assistant.sampling import role_of
-from meant.runtime.result import Slot
+from meant.runtime.result import Result, Slot
 
 # With more words than this unaccounted for, or over half of them, it is no command of ours.
 _MAX_STRAY = 3
@@ -74,10 +74,9 @@ class Reader:
 
         stray = [word for word in rest if word.form not in known]
         unknown = [slot for slot in found.unknown if any(within(word, slot) for word in stray)]
-        doubt = f"{excerpt(' '.join(word.form for word in stray))} is not accounted for"
-        if unknown or len(stray) > min(
-            _MAX_STRAY, sum(word.form not in self._harmless for word in words) / 2
-        ):
+        doubt = _unaccounted(stray)
+        meaningful = sum(word.form not in self._harmless for word in words)
+        if unknown or len(stray) > min(_MAX_STRAY, meaningful / 2):
             raise _refusal(unknown, doubt)
         doubts = [doubt] if stray else []
         if rest and rest[-1] == words[-1] and rest[-1].form in self._unfinished:
@@ -91,6 +90,12 @@ class Reader:
             draft.has_stray_words = bool(stray)
             draft.doubts += doubts + [f"{excerpt(slot.text)} is not in the home" for slot in unsaid]
         return drafts
+
+    def doubts_between(self, words: Sequence[Word], commands: Sequence[Result]) -> list[str]:
+        """About the words that the model took for filler, or for a join between commands."""
+        outside = (w for w in words if not any((c.start or 0) <= w.start < (c.end or 0) for c in commands))
+        stray = [word for word in outside if word.form not in self._harmless | self._conjunctions]
+        return [_unaccounted(stray)] if stray else []
 
     def _says_what(self, intent: str, part: _Part) -> bool:
         kinds = self._grammar.kind_words[intent].values()
@@ -152,10 +157,8 @@ class Reader:
         def misfit(choice: _Choice) -> tuple[int, ...]:
             block = choice.form.block
             against = [slot for name, slot in fixed.items() if block.meaning.get(name) != slot.value]
-            surely, maybe = (
-                sum(not s.doubt for s in against),
-                len(against) + len(block.data.slots.keys() - fixed),
-            )
+            surely = sum(not slot.doubt for slot in against)
+            maybe = len(against) + len(block.data.slots.keys() - fixed)
             return len(words - choice.known), lacks(choice), surely, not block.is_local, maybe
 
         if not choices:
@@ -189,15 +192,7 @@ class Reader:
         for name, slot in said.items():
             values = block.list_of(choice.form.values[name])
             draft.has_free_slot |= isinstance(values, WildcardSlotList)
-            is_listed = isinstance(values, TextSlotList) and word_forms(slot.text) in self._grammar.sayings(
-                values
-            )
-            is_read = (
-                is_listed
-                or (isinstance(values, WildcardSlotList) and slot.value is not None)
-                or slot.text.isdecimal()
-            )
-            if slot.confidence < _SURE_FROM or (slot.doubt and not is_read):
+            if slot.confidence < _SURE_FROM or (slot.doubt and not self._is_literal(slot, values)):
                 draft.doubts.append(f"{name}: {slot.doubt}")
 
         kinds, domain = self._grammar.kind_words[block.intent], block.data.slots.get("domain")
@@ -207,17 +202,23 @@ class Reader:
         for name, value in block.meaning.items():
             if name in (*said, "domain") or (name == RESPONSE and (targets or name not in fixed)):
                 continue
-            agrees, is_sure = (
-                name in fixed and fixed[name].value == value,
-                name in fixed and not fixed[name].doubt,
-            )
-            if not (agrees if is_sure else choice.is_plain or (name == RESPONSE and block.is_local)):
+            if name in fixed and not fixed[name].doubt:
+                is_settled = fixed[name].value == value
+            else:
+                is_settled = choice.is_plain or (name == RESPONSE and block.is_local)
+            if not is_settled:
                 draft.doubts.append(f"{name} may not be {excerpt(value)}")
         if not part.words - self._harmless and not said:
             draft.doubts.append("no word says what to do")
         if block.is_loose and block.data.requires_context.get("domain") and "name" not in targets:
             self._name_the_only(draft)
         return draft
+
+    def _is_literal(self, slot: Slot, values: SlotList | None) -> bool:
+        """The model has one list for a slot, so it may doubt words that this template's list has."""
+        if isinstance(values, TextSlotList):
+            return word_forms(slot.text) in self._grammar.sayings(values)
+        return slot.value is not None if isinstance(values, WildcardSlotList) else slot.text.isdecimal()
 
     def _name_the_only(self, draft: Draft) -> None:
         """In a home with one vacuum, "start vacuuming" means that one."""
@@ -236,6 +237,10 @@ def _one_each(slots: Sequence[Slot]) -> dict[str, Slot]:
     if len({slot.name for slot in kept}) < len(kept):
         raise Declined("a slot has two values")
     return {slot.name: slot for slot in kept}
+
+
+def _unaccounted(words: Sequence[Word]) -> str:
+    return f"{excerpt(' '.join(word.form for word in words))} is not accounted for"
 
 
 def _refusal(unknown: Sequence[Slot], reason: str) -> Declined:

@@ -7,7 +7,7 @@ agree: [ja, jawohl, genau, richtig, gerne, klar, ok, okay, mach das, ja bitte, j
 refuse: [nein, nee, nö, abbrechen, stopp, falsch, lieber nicht, nein danke]
 conjunctions: [und]
 unfinished: [der, die, das, dem, den, im, in, und]
-harmless: bitte mal doch jetzt danke hallo hey ok okay äh ähm der die das den dem ein eine einen mein meine kannst du mir
+harmless: bitte mal doch jetzt danke hallo hey ok okay äh ähm der die das den dem ein eine einen mein meine kannst du mir dann auch
 
 samples:
   area: Küche, Wohnzimmer, Schlafzimmer, Flur, Bad, Büro, Garage, Esszimmer, Gästezimmer, Garten, Kinderzimmer, Terrasse, Werkstatt, Diele

@@ -12,7 +12,7 @@ unfinished: [the, my, our, a, in, of, at, and, to]
 harmless: >-
   a an the my our your some please kindly just now right thanks thank you can could would will i we me us want need like
   let s d to for hey hi hello ok okay um uh er erm oh so well yeah alexa google siri jarvis nabu mycroft computer
-  assistant bit little immediately quickly again
+  assistant bit little immediately quickly again then also
 before:
   - please
   - (can|could|would|will) you [please|just|kindly]
