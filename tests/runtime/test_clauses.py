@@ -63,6 +63,7 @@ def test_a_negation_belongs_to_its_own_command():
         ("hardly/n? play jazz", "negated"),
         ("play jazz plus/j? call mum", "another command"),
         ("play rock/r? er/r jazz", "take words back"),
+        ("play jazz actually/r leave it", "take words back"),
         ("play anything/x but/x that", "rule a value out"),
     ],
 )

@@ -113,7 +113,8 @@ def _clause(words: Sequence[Word], cues: Sequence[int], probabilities: NDArray[n
         max(
             float(probabilities[plain][:, [Cue.REPAIR, Cue.EXCLUSION, Cue.EXCLUDED]].sum(1).max(initial=0)),
             float(probabilities[dropped][:, _KEPT].sum(1).max(initial=0)),
-            # A cue with no value after it rules out something that was not found.
+            # A cue alone rules out, or takes back, something that was not found.
+            float(len(dropped) == 1),
             float(Cue.EXCLUSION in cues and Cue.EXCLUDED not in cues),
         ),
     )

@@ -21,13 +21,13 @@ from meant.training.rows import Row
 # The ways to say a command, each with how often it is drawn. Several in a row are applied in that order.
 _SPOKEN = {
     (negate,): 15,
-    (correct,): 21,
+    (correct,): 24,
     (exclude,): 8,
     (join,): 15,
     (pad,): 11,
     (coordinate,): 5,
     (answer,): 14,
-    (new_words,): 18,
+    (new_words,): 10,
     (out_of_scope,): 45,
     (negate, join): 3,
     (negate, pad): 3,
@@ -36,7 +36,7 @@ _SPOKEN = {
     (coordinate, join): 1,
     (new_words, pad): 3,
     (join, pad): 2,
-    (answer, correct): 3,
+    (answer, correct): 6,
     (answer, exclude): 2,
     (answer, pad): 2,
 }
