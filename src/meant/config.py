@@ -11,6 +11,8 @@ from meant.values.settings import SlotSettings
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BILSTM = "bilstm"
+ENGLISH_LOGS_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+MULTILINGUAL_LOGS_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
 # Both papers' presets go without what `default` adds.
 _AS_PUBLISHED = {
@@ -73,6 +75,8 @@ class Config(BaseModel):
     """The language of values and cues, with a region where that matters, as in `en-GB`."""
     cues: str | None = Field(default=None, min_length=1)
     """A TOML file of ways to negate, correct, join and pad a command, which adds to meant's own."""
+    logs_encoder: str | None = Field(default=None, min_length=1)
+    """The sentence encoder that helps to label logs. By default it is chosen by the data's language."""
 
     # The network
     pooling: Literal["mean", "cls", "attention", "slot-to-intent"] = "mean"

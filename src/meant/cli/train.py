@@ -25,12 +25,16 @@ def train(
     seed: Annotated[int | None, typer.Option(help="The random seed; 0 by default.")] = None,
     config: ConfigOption = None,
     lists: Annotated[Path | None, typer.Option(metavar="FILE", help="JSON lists of slots' values.")] = None,
+    logs: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Unlabelled requests to learn from too.")
+    ] = None,
     changes: SetOption = None,
 ) -> None:
     """Train a model on labelled examples."""
     checked = read_config(config, changes, preset=preset, encoder=encoder, seed=seed)
     examples, held_out = _read_both(data, dev or [])
-    parser = meant.train(examples, output, checked, dev=held_out, lists=read_lists(lists) if lists else None)
+    entries = read_lists(lists) if lists else None
+    parser = meant.train(examples, output, checked, dev=held_out, lists=entries, logs=logs)
     if not is_main_process():
         return
     print(

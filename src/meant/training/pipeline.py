@@ -1,37 +1,52 @@
-"""From a plan to a model folder: pre-train, fine-tune, calibrate, fit, export."""
+"""From a plan to a model folder: pre-train, fine-tune, calibrate, fit, export. With logs, all that twice."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
 
 from meant.network.model import Network
+from meant.review.logs import LoggedRequest
 from meant.training.augment.corpus import Corpus
 from meant.training.checkpoints import Checkpoint
 from meant.training.distil import Student
 from meant.training.distributed import ProcessGroup
 from meant.training.export import save
-from meant.training.finetuning import FineTuning
 from meant.training.fit import Fitted, calibrate, fit, start_intents
+from meant.training.logs.objective import FineTuningWithLogs
+from meant.training.logs.stage import label_logs
 from meant.training.plan import Plan
 from meant.training.pretraining import pre_train
 from meant.training.setup import Setup, set_up
 from meant.training.trainer import Environment, Trainer
 
 
-def train_model(plan: Plan, inputs: Iterable[object], output: Path, progress: bool) -> None:
+def train_model(
+    plan: Plan, inputs: Sequence[object], output: Path, progress: bool, requests: Sequence[LoggedRequest] = ()
+) -> None:
     """A checkpoint is taken up only if its `inputs` were the same."""
     with torch.random.fork_rng():  # The caller's random state is left as it was.
         processes = ProcessGroup(plan.config.device)
-        checkpoint = Checkpoint(Checkpoint.beside(output), inputs, writes=processes.is_main)
+        path = Checkpoint.beside(output)
+        checkpoint = Checkpoint(path, inputs, writes=processes.is_main)
         env = Environment(processes, checkpoint, progress and processes.is_main)
-        setup = set_up(plan)
-        pre_train(setup, env)
-        network, fitted = fine_tune(setup, env)
-        if processes.is_main:
-            save(setup, network, fitted, output)
+        if requests:
+            first = Checkpoint(path.with_suffix(".first.checkpoint"), inputs, writes=processes.is_main)
+            plan = label_logs(plan, requests, env, partial(_train, env=replace(env, checkpoint=first)))
+            first.remove()
+        _train(plan, output, env)
         checkpoint.remove()
         processes.wait()
+
+
+def _train(plan: Plan, output: Path, env: Environment) -> None:
+    setup = set_up(plan)
+    pre_train(setup, env)
+    network, fitted = fine_tune(setup, env)
+    if env.processes.is_main:
+        save(setup, network, fitted, output)
 
 
 def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
@@ -43,22 +58,24 @@ def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
     epochs, vocabulary = plan.config.epochs or 0, collate.featuriser.tokenizer.get_vocab()
     held_out = [row for row in plan.rows if row.typed.forms in plan.held_out]
     corpus = Corpus.of(plan, [row for row in plan.rows if row.typed.forms not in plan.held_out], vocabulary)
+    logged, out_of_scope = plan.logged.early, plan.logged.out_of_scope
 
     start_intents(network, collate, corpus)
     trainer = Trainer("Training", network, network.pretrained(), plan.config, env)
-    trainer.train(FineTuning(network, collate, corpus), plan.before_calibration(epochs))
+    objective = FineTuningWithLogs(network, collate, corpus, logged, out_of_scope)
+    trainer.train(objective, plan.before_calibration(epochs))
     student = Student(network, collate, corpus, env) if plan.config.student else None
     if student:
-        student.train(corpus, plan.before_calibration(student.epochs))
+        student.train(corpus.including(logged), plan.before_calibration(student.epochs))
     final = student.network if student else network
 
     weights = env.checkpoint.once(
-        "Calibration", lambda: calibrate(final, collate, corpus, held_out or plan.dev)
+        "Calibration", lambda: calibrate(final, collate, corpus.including(logged), held_out or plan.dev)
     )
 
     if held_out:
-        corpus = corpus.including(held_out)
-        trainer.train(FineTuning(network, collate, corpus), epochs)
+        corpus, logged = corpus.including(held_out), [*logged, *plan.logged.late]
+        trainer.train(FineTuningWithLogs(network, collate, corpus, logged, out_of_scope), epochs)
         if student:
-            student.train(corpus, student.epochs)
-    return final, fit(final, collate, corpus, weights)
+            student.train(corpus.including(logged), student.epochs)
+    return final, fit(final, collate, corpus.including(logged), weights)

@@ -4,7 +4,8 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from meant.checks import require_trainable
 from meant.config import BILSTM, ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Config
@@ -23,6 +24,15 @@ from meant.training.tied_slots import tie_slots, with_tags
 from meant.values.slot_values import SlotValues
 
 logger = logging.getLogger(__name__)
+
+
+class Logged(NamedTuple):
+    """Requests with pseudo-labels. They never calibrate, and do not count as the model's examples."""
+
+    early: Sequence[Row] = ()
+    late: Sequence[Row] = ()
+    """These may owe their labels to held-out sentences, so they join the training with those."""
+    out_of_scope: Sequence[Row] = ()
 
 
 @dataclass(frozen=True)
@@ -50,6 +60,14 @@ class Plan:
     """The cues' sentences that are out of scope here. Only the encoder can tell, so `set_up` finds them."""
     things: Sequence[Forms] = ()
     """Those of the cues that no example is about. `set_up` finds them too."""
+    logged: Logged = field(default_factory=Logged)
+
+    def with_logs(self, logged: Logged) -> "Plan":
+        sure, config = [*logged.early, *logged.late], self.config
+        # A student passes over all of them in every epoch.
+        epochs, share = config.student_epochs or 0, len(self.rows) / (len(self.rows) + len(sure))
+        config = config.replace(student_epochs=max(min(epochs, 3), round(epochs * share**0.6)))
+        return replace(self, config=config, words=self.words + count_words(sure), logged=logged)
 
     def before_calibration(self, epochs: int) -> int:
         """How many of the epochs go without the held-out sentences."""

@@ -1,0 +1,65 @@
+"""The stage that trains a first model and labels the logs, once for all processes and for a resumed run."""
+
+import logging
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from accelerate.utils import broadcast_object_list
+
+from meant.data.tags import WordSpan
+from meant.review.logs import LoggedRequest
+from meant.runtime.parser import Parser
+from meant.training.logs.encoder import FrozenEncoder
+from meant.training.logs.labelling import label
+from meant.training.plan import Logged, Plan
+from meant.training.rows import Row, Sentence
+from meant.training.setup import _on_this_machine
+from meant.training.trainer import Environment
+
+logger = logging.getLogger(__name__)
+
+Stored = tuple[Any, ...]
+"""A row in the plain types that a checkpoint may hold."""
+
+
+def label_logs(
+    plan: Plan, requests: Sequence[LoggedRequest], env: Environment, train: Callable[[Plan, Path], None]
+) -> Plan:
+    """The plan with the pseudo-labelled requests. `train` writes the model of a plan to a folder."""
+
+    def run() -> list[list[Stored]]:
+        # If this encoder cannot be had, that shows before the long part.
+        encode = FrozenEncoder(_on_this_machine(plan.config), env.progress)
+        with TemporaryDirectory() as folder:
+            train(replace(plan, config=plan.config.replace(student=False)), first := Path(folder, "model"))
+            logged = label(plan, Parser(first), encode, requests) if env.processes.is_main else Logged()
+        found = [list(map(_stored, rows)) for rows in logged]
+        return broadcast_object_list(found) if env.processes.size > 1 else found
+
+    logged = Logged(*(list(map(_restored, rows)) for rows in env.checkpoint.once("Labelling", run)))
+    if not (sure := len(logged.early) + len(logged.late)):
+        logger.warning("no logged request is new, plain and surely of an intent; `meant review` shows them")
+    if env.progress:
+        print(
+            f"Of {len(requests):,} different logged requests, {sure:,} are learnt under an intent and "
+            f"{len(logged.out_of_scope):,} as out of scope. Training again...",
+            file=sys.stderr,
+            flush=True,
+        )
+    return plan.with_logs(logged)
+
+
+def _stored(row: Row) -> Stored:
+    spans = row.typed.spans
+    return row.typed.forms, spans and list(map(tuple, spans)), row.intent, row.profile.tolist()
+
+
+def _restored(stored: Stored) -> Row:
+    forms, spans, intent, profile = stored
+    typed = Sentence(forms, spans and [WordSpan(*span) for span in spans])
+    return Row(typed, (), intent, np.array(profile, dtype=np.float32))
