@@ -6,12 +6,13 @@ from samples import QUICK, example, home, plan, write_jsonl
 
 import meant
 from meant.config import ENGLISH_LOGS_ENCODER, MULTILINGUAL_LOGS_ENCODER
+from meant.data.examples import Expect
 from meant.data.words import word_forms
 from meant.review.logs import LoggedRequest
 from meant.runtime.folder import WORDS
 from meant.training import checkpoints, pipeline
 from meant.training.logs import stage
-from meant.training.logs.labelling import label
+from meant.training.logs.labelling import _plain_requests, label
 from meant.training.logs.vote import Vectors, vote
 from meant.training.plan import Logged, make_plan
 from meant.training.rows import NO_INTENT, Row, Sentence
@@ -78,7 +79,7 @@ def labelled(parser, examples, texts, dev=()):
 
 
 def test_sure_requests_get_an_intent_and_slots_and_no_others_do(parser):
-    answer = LoggedRequest("play rock please", "log", expect=meant.Expect("music"))
+    answer = LoggedRequest("play rock please", "log", expect=Expect("music"))
     others = ["zebra quartz vex", home()[0].text, "play soul please", "please don't play jazz", answer]
     made, logged, sure = labelled(parser, home(), NEW + others, [example("Play soul, please!", "music")])
     assert sure.keys() == set(NEW)
@@ -97,15 +98,14 @@ def test_a_request_next_to_a_held_out_example_waits_for_the_calibration(parser):
 
 
 def test_pseudo_labels_are_learnt_but_do_not_calibrate(monkeypatch):
-    made = plan(home(each=8), epochs=2, bfloat16=False)
-    early, late, outside = (
-        Row(Sentence((word, "please")), (), intent, made.rows[0].profile)
-        for word, intent in (("early", 0), ("late", 1), ("outside", NO_INTENT))
-    )
+    made = plan(home(each=8), epochs=2, spoken=False, profile="none")
+    # Augmentation changes a row's words, so each is known by its own copy of the profile.
+    rows = [Row(Sentence(("please",)), (), i, made.rows[0].profile.copy()) for i in (0, 1, NO_INTENT)]
+    kinds = {id(row.profile): kind for row, kind in zip(rows, Logged._fields, strict=True)}
     stages, calibrate, loss = [set()], pipeline.calibrate, pipeline.FineTuningWithLogs.loss
 
     def watch_loss(self, groups, progress):
-        stages[-1].update(form for group in groups for form in group.row.typed.forms)
+        stages[-1].update(kinds.get(id(group.row.profile), "example") for group in groups)
         return loss(self, groups, progress)
 
     def watch_calibration(network, collate, corpus, unseen):
@@ -115,12 +115,17 @@ def test_pseudo_labels_are_learnt_but_do_not_calibrate(monkeypatch):
 
     monkeypatch.setattr(pipeline.FineTuningWithLogs, "loss", watch_loss)
     monkeypatch.setattr(pipeline, "calibrate", watch_calibration)
-    logged = Logged([early] * 5, [late] * 5, [outside] * 5)
+    logged = Logged(*([row] for row in rows))
     pipeline.fine_tune(pipeline.set_up(made.with_logs(logged)), pipeline.Environment())
-    assert [seen & {"early", "late", "outside"} for seen in stages] == [
-        {"early", "outside"},
-        {"early", "late", "outside"},
-    ]
+    assert stages == [{"example", "early", "out_of_scope"}, {"example", "early", "late", "out_of_scope"}]
+
+
+def test_only_plain_requests_are_learnt(tutorial):
+    texts = ["don't book a table for two", "a table for two on Monday, no sorry, Friday"]
+    texts += ["cancel my table and then tell me when you close", "um book us a table for two"]
+    requests = [LoggedRequest(text, "log") for text in texts]
+    found = _plain_requests(plan(home()), meant.load(tutorial[0]), requests)
+    assert [one.candidate.request.text for one in found] == texts[-1:]
 
 
 def test_the_command_learns_from_a_log_whatever_its_results_repeats_and_bad_lines(run, encoder, tmp_path):
@@ -148,7 +153,7 @@ def test_the_command_learns_from_a_log_whatever_its_results_repeats_and_bad_line
 def test_a_stopped_run_does_not_label_again(encoder, tmp_path, monkeypatch):
     (log := tmp_path / "log.txt").write_text("\n".join(NEW))
     config = meant.Config(encoder=encoder, logs_encoder=encoder, student=True, student_epochs=2, **SHORT)
-    found = Logged([Row(Sentence(("jazz", "again"), [(0, 0, 1)]), (), 2, plan(home()).rows[0].profile)])
+    found = Logged([Row(Sentence(("jazz", "again"), [(1, 0, 1)]), (), 2, plan(home()).rows[0].profile)])
     monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
     with monkeypatch.context() as patch:
         patch.setattr(stage, "label", lambda *_: patch.setattr(pipeline, "set_up", None) or found)
