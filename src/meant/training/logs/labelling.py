@@ -18,7 +18,7 @@ from meant.runtime.graphs import Floats
 from meant.runtime.model import Model
 from meant.runtime.parser import Parser
 from meant.runtime.segmentation import find_commands
-from meant.training.logs.vote import Vectors, vote
+from meant.training.logs.vote import Vectors, Vote, vote
 from meant.training.plan import Logged, Plan
 from meant.training.rows import NO_INTENT, Row, Sentence
 
@@ -28,47 +28,52 @@ _MAX_EXAMPLES = 50
 _SURE_FROM, _IN_SCOPE_FROM, _OUT_OF_SCOPE_BELOW = 0.5, 0.5, 0.2
 _SLOTS_FROM, _RISKY = 0.3, 0.2
 
+Encode = Callable[[Sequence[Forms]], Floats]
+
 
 class _Plain(NamedTuple):
     candidate: Candidate
     words: Sequence[Word]
 
 
-def label(
-    plan: Plan, first: Parser, encode: Callable[[Sequence[Forms]], Floats], requests: Sequence[LoggedRequest]
-) -> Logged:
+def label(plan: Plan, first: Parser, encode: Encode, requests: Sequence[LoggedRequest]) -> Logged:
     """`first` was trained on the plan's examples, and `encode` gives another encoder's vectors."""
     if not (plain := _plain_requests(plan, first, requests)):
         return Logged()
-    examples, sentences = _examples(plan), [forms_of(one.words) for one in plain]
-    names = [word_forms(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name)) or ("a",) for name in first.intents]
-    vectors = encode([*sentences, *(row.typed.forms for row in examples), *names])
-    probabilities = np.zeros((len(plain), len(names)))
-    for own, (candidate, _) in zip(probabilities, plain, strict=True):
-        for ranked in candidate.result.ranking:
-            own[first.model.intent_numbers[ranked.intent]] = ranked.confidence
-    parts = Vectors(*np.split(vectors, [len(plain), len(plain) + len(examples)]))
-    votes = vote(probabilities, parts, np.array([row.intent for row in examples]))
-
-    find_spans, early, late, outside = _span_finder(plan), [], [], []
+    examples = _examples(plan)
+    votes, find_spans = _vote(first, encode, plain, examples), _span_finder(plan)
     complaints = {row.intent for row in plan.rows if plan.cues and plan.cues.negated_in(row.typed.forms)}
-    for i, (one, forms) in enumerate(zip(plain, sentences, strict=True)):
-        intent, result = int(votes.intent[i]), one.candidate.result
-        profile, agreed = (
-            plan.schema.encode(one.candidate.unlabelled.profile),
-            probabilities[i].argmax() == intent,
-        )
-        if votes.scope[i] < _OUT_OF_SCOPE_BELOW and result.decision == "reject":
+    early, late, outside = list[Row](), list[Row](), list[Row]()
+    for one, intent, probability, scope, nearest in zip(
+        plain, *(part.tolist() for part in votes), strict=True
+    ):
+        forms, result = forms_of(one.words), one.candidate.result
+        profile = plan.schema.encode(one.candidate.unlabelled.profile)
+        agreed = result.ranking[0].intent == plan.labels.intents[intent]
+        if scope < _OUT_OF_SCOPE_BELOW and result.decision == "reject":
             outside.append(Row(Sentence(forms), (), plan.labels.intent_numbers.get(None, NO_INTENT), profile))
-        if votes.scope[i] < _IN_SCOPE_FROM or votes.probability[i] < _SURE_FROM:
+        if scope < _IN_SCOPE_FROM or probability < _SURE_FROM:
             continue
         if plan.schema.fields and not agreed:  # The second encoder knows nothing of the profile.
             continue
         if plan.cues and plan.cues.negated_in(forms) and intent not in complaints:  # The model may miss one.
             continue
         row = Row(Sentence(forms, find_spans(one, intent) if agreed else None), (), intent, profile)
-        (late if examples[votes.nearest[i]].typed.forms in plan.held_out else early).append(row)
+        (late if examples[nearest].typed.forms in plan.held_out else early).append(row)
     return Logged(early, late, outside)
+
+
+def _vote(first: Parser, encode: Encode, plain: Sequence[_Plain], examples: Sequence[Row]) -> Vote:
+    names = [word_forms(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name)) or (name,) for name in first.intents]
+    vectors = encode(
+        [*(forms_of(one.words) for one in plain), *(row.typed.forms for row in examples), *names]
+    )
+    probabilities = np.zeros((len(plain), len(names)))
+    for own, (candidate, _) in zip(probabilities, plain, strict=True):
+        for ranked in candidate.result.ranking:
+            own[first.model.intent_numbers[ranked.intent]] = ranked.confidence
+    parts = Vectors(*np.split(vectors, [len(plain), len(plain) + len(examples)]))
+    return vote(probabilities, parts, np.array([row.intent for row in examples]))
 
 
 def _plain_requests(plan: Plan, first: Parser, requests: Sequence[LoggedRequest]) -> list[_Plain]:
@@ -84,7 +89,7 @@ def _plain_requests(plan: Plan, first: Parser, requests: Sequence[LoggedRequest]
 
 
 def _plain_words(model: Model, candidate: Candidate) -> Sequence[Word]:
-    """Less any fillers. None, if the request may be negated, corrected or several commands."""
+    """Less any fillers. No words, if the request may be negated, corrected or several commands."""
     text, profile = candidate.request.text, model.schema.encode(candidate.unlabelled.profile)
     said = spoken_words(text)
     command, *others = find_commands(model, text, said, model.featuriser(forms_of(said)), profile)
