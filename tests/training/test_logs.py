@@ -150,6 +150,14 @@ def test_the_command_learns_from_a_log_whatever_its_results_repeats_and_bad_line
     assert not [*tmp_path.glob(".*")]
 
 
+def test_a_second_log_without_its_flag_is_not_taken_for_examples(run, tmp_path):
+    data = write_jsonl(tmp_path / "data.jsonl", [{"text": "play jazz", "intent": "music"}])
+    log = write_jsonl(tmp_path / "log.jsonl", [{"text": "wake me", "intent": "music", "decision": "accept"}])
+    code, _, printed = run("train", data, "--output", tmp_path / "model", "--logs", log, log)
+    assert code == 2
+    assert "put --logs before each log" in printed
+
+
 def test_a_stopped_run_does_not_label_again(encoder, tmp_path, monkeypatch):
     (log := tmp_path / "log.txt").write_text("\n".join(NEW))
     config = meant.Config(encoder=encoder, logs_encoder=encoder, student=True, student_epochs=2, **SHORT)

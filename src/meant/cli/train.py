@@ -12,6 +12,7 @@ from meant.cli.options import DataArgument
 from meant.cli.settings import ConfigOption, SetOption, read_config
 from meant.config import PRESETS
 from meant.data.formats.lists import read_lists
+from meant.data.json_text import MAX_LINE_BYTES, parse_object
 from meant.errors import MeantError
 from meant.training import is_main_process
 
@@ -26,12 +27,15 @@ def train(
     config: ConfigOption = None,
     lists: Annotated[Path | None, typer.Option(metavar="FILE", help="JSON lists of slots' values.")] = None,
     logs: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Unlabelled requests to learn from too.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Unlabelled requests to learn from too. Repeat it for more."),
     ] = None,
     changes: SetOption = None,
 ) -> None:
     """Train a model on labelled examples."""
     checked = read_config(config, changes, preset=preset, encoder=encoder, seed=seed)
+    for path in data if logs else ():
+        _refuse_results(path)
     examples, held_out = _read_both(data, dev or [])
     entries = read_lists(lists) if lists else None
     parser = meant.train(examples, output, checked, dev=held_out, lists=entries, logs=logs)
@@ -43,6 +47,19 @@ def train(
     )
     if held_out:
         show_evaluation(meant.evaluate(parser, held_out))
+
+
+def _refuse_results(path: Path) -> None:
+    """`--logs *.jsonl` gives all files but the first as examples, and results would pass for those."""
+    if not path.is_file():
+        return
+    try:
+        with path.open("rb") as stream:
+            first = parse_object(stream.readline(MAX_LINE_BYTES).decode("utf-8-sig"))
+    except (OSError, UnicodeDecodeError, MeantError):
+        return  # It is in another format, or reading it will say what is wrong.
+    if "decision" in first or "result" in first:
+        raise MeantError(f"{path}: holds results, which are no labels; put --logs before each log")
 
 
 def _read_both(*groups: list[Path]) -> list[meant.Dataset]:
