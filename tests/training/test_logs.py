@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,12 +8,15 @@ from samples import QUICK, example, home, plan, write_jsonl
 import meant
 from meant.config import ENGLISH_LOGS_ENCODER, MULTILINGUAL_LOGS_ENCODER
 from meant.data.examples import Expect
+from meant.data.tags import Cue
 from meant.data.words import word_forms
 from meant.review.logs import LoggedRequest
+from meant.runtime.clauses import split_clauses
+from meant.runtime.command import Command
 from meant.runtime.folder import WORDS
 from meant.training import checkpoints, pipeline
-from meant.training.logs import stage
-from meant.training.logs.labelling import _plain_requests, label
+from meant.training.logs import labelling, stage
+from meant.training.logs.labelling import label
 from meant.training.logs.vote import Vectors, vote
 from meant.training.plan import Logged, make_plan
 from meant.training.rows import NO_INTENT, Row, Sentence
@@ -120,12 +124,26 @@ def test_pseudo_labels_are_learnt_but_do_not_calibrate(monkeypatch):
     assert stages == [{"example", "early", "out_of_scope"}, {"example", "early", "late", "out_of_scope"}]
 
 
-def test_only_plain_requests_are_learnt(tutorial):
-    texts = ["don't book a table for two", "a table for two on Monday, no sorry, Friday"]
-    texts += ["cancel my table and then tell me when you close", "um book us a table for two"]
-    requests = [LoggedRequest(text, "log") for text in texts]
-    found = _plain_requests(plan(home()), meant.load(tutorial[0]), requests)
-    assert [one.candidate.request.text for one in found] == texts[-1:]
+def test_only_plain_requests_are_learnt_and_without_their_fillers(parser, monkeypatch):
+    cues = {"skip": Cue.NEGATION, "then": Cue.JOIN, "rock": Cue.REPAIR, "oops": Cue.REPAIR, "um": Cue.FILLER}
+
+    def find_commands(model, text, words, *_):
+        scores = 9 * np.eye(len(Cue))[[cues.get(word.form, Cue.KEEP) for word in words]]
+        return [Command(text, clause, None) for clause in split_clauses(words, scores, [0] * len(words))]
+
+    monkeypatch.setattr(labelling, "find_commands", find_commands)
+    manifest = parser.manifest.model_copy(update={"filler_words": frozenset({"um"})})
+    monkeypatch.setattr(parser, "model", replace(parser.model, manifest=manifest))
+    texts = [
+        "skip play jazz",
+        "play jazz then play soul",
+        "please play rock oops jazz",
+        "please play um soul",
+    ]
+    sure = labelled(parser, home(), texts)[2]
+    assert {text: [span[1:] for span in row.typed.spans] for text, row in sure.items()} == {
+        "please play soul": [(2, 3)]
+    }
 
 
 def test_the_command_learns_from_a_log_whatever_its_results_repeats_and_bad_lines(run, encoder, tmp_path):
