@@ -26,7 +26,15 @@ class Wordings(NamedTuple):
 
 
 DEV = Wordings(
-    ("i'd really rather you did not", "best not to", "you are not to", "i don't wish to", "we don't need to"),
+    (
+        "i'd really rather you did not",
+        "best not to",
+        "you are not to",
+        "i don't wish to",
+        "we don't need to",
+        "i doubt you should",
+        "it's pointless to",
+    ),
     (
         "no hold it",
         "sorry i should say",

@@ -18,6 +18,8 @@ _KEPT = (Cue.KEEP, Cue.START, Cue.EXCLUDED)
 # With this lead over every other score, a word is plain beyond doubt.
 _PLAIN_BY = 5.0
 _DOUBTS = ("may be negated", "may hold another command", "may take words back, or rule a value out")
+# From these probabilities each is worth asking about. Plain commands seldom look even slightly negated.
+_ASK_FROM = (0.05, 0.3, 0.3)
 
 
 class Clause(NamedTuple):
@@ -32,7 +34,7 @@ class Clause(NamedTuple):
     risk: float = 0.0
     """The probability of the likeliest other reading that would change the meaning."""
     doubt: str = ""
-    """What that reading is."""
+    """What another reading is, where it is likely enough to ask about."""
 
     @classmethod
     def whole(cls, words: Sequence[Word]) -> "Clause":
@@ -57,7 +59,7 @@ def split_clauses(words: Sequence[Word], cue_scores: Floats, tags: Sequence[int]
     if not kept:
         # "Never mind" may be an intent by itself. Anything longer was a command, and has been taken back.
         withdrawn = len(words) > 4 and (Cue.REPAIR in cues or Cue.NEGATION in cues)
-        return [Clause.whole(words)._replace(risk=float(withdrawn), doubt=_DOUBTS[2])]
+        return [Clause.whole(words)._replace(risk=float(withdrawn), doubt=_DOUBTS[2] * withdrawn)]
     # A command starts after the last join between two kept words. What follows a join is the next one's.
     starts = [0]
     for before, after in pairwise(kept):
@@ -126,5 +128,5 @@ def _clause(words: Sequence[Word], cues: Sequence[int], probabilities: NDArray[n
         frozenset(position for position, i in enumerate(kept) if cues[i] == Cue.EXCLUDED),
         negated,
         max(risks),
-        _DOUBTS[risks.index(max(risks))],
+        next((doubt for doubt, risk, low in zip(_DOUBTS, risks, _ASK_FROM, strict=True) if risk >= low), ""),
     )

@@ -11,8 +11,6 @@ from meant.runtime.model import Model
 from meant.runtime.result import DIGITS, RankedIntent, Result, Slot, decide
 from meant.runtime.slots import Reading
 
-# From this probability, another reading of the words is worth asking about.
-_RISKY = 0.3
 # The "day" of "any day but Friday" may pass for a value, but not as surely as this.
 _REPLACES_FROM = 0.9
 
@@ -40,7 +38,7 @@ def conclude(
 ) -> Result:
     """`doubts` are about the whole request. They and any others become `warnings`."""
     manifest, clause, (best, *_) = model.manifest, command.clause, ranking
-    if clause.risk >= _RISKY:
+    if clause.doubt:
         doubts += (f"the text {clause.doubt}",)
     if clause.excluded and not excluded:
         doubts += ("the text rules out something that is no slot",)
