@@ -20,7 +20,7 @@ def block(kind):
 
 def without_confidence(result):
     slots = [{**slot, "confidence": None} for slot in result["slots"]]
-    return {**result, "confidence": None, "slots": slots, "ranking": None}
+    return {**result, "confidence": None, "overall_confidence": None, "slots": slots, "ranking": None}
 
 
 def test_the_first_sentence_gives_its_json(run, demo):

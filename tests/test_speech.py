@@ -103,7 +103,7 @@ def test_a_change_of_subject_is_understood(assistant):
 
 
 @pytest.mark.parametrize(
-    "text", ["turn off my direct debit", "call off the strike", "add sugar to the dough"]
+    "text", ["turn off my direct debit", "call off the strike", "turn off notifications"]
 )
 def test_what_is_only_close_to_an_intent_is_not_accepted(assistant, text):
     assert assistant.parse(text).decision != "accept"
