@@ -30,7 +30,7 @@ class Command(NamedTuple):
     def read(
         self, reader: SlotReader, intent: int, now: datetime | None, bias: Floats | None = None
     ) -> tuple[Reading, tuple[Slot, ...]]:
-        """The slots, and those that were ruled out. `bias` is added to each word's tag scores."""
+        """The slots, and those that were ruled out. `bias` is added to the tag scores."""
         words, excluded = self.clause.words, self.clause.excluded
         scores = self.encoded.tag_scores if bias is None else self.encoded.tag_scores + bias
         if not self.edited and not excluded:

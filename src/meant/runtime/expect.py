@@ -14,8 +14,8 @@ from meant.runtime.slots import SlotReader
 
 # How much likelier the dialogue's own intent is than without it.
 _ODDS = 3.0
-# What the slots that were asked for gain in tag score: in any sentence, and further in a short answer.
-_ASKED, _IN_ANSWER = 2.0, 3.0
+# How far a slot that was asked for may be helped, in tag score: in any sentence, and further in an answer.
+_ASKED, _IN_ANSWER = 1.0, 5.0
 _CERTAIN = 0.98
 
 
@@ -52,14 +52,24 @@ class Expectation:
         return np.asarray((1 - answer) * leaning + answer * odds / odds.sum())
 
     def bias(self, command: Command, intent: int) -> Floats | None:
-        """For each tag. A speaker who changes the subject is not giving what was asked for."""
-        if intent not in self._intents:
-            return None
-        bias = np.zeros(command.encoded.tag_scores.shape[1], dtype=np.float32)
-        gain = _ASKED + _IN_ANSWER * self._is_answer(command)
-        for tag in self._asked(intent):
-            fits = self._fits(command, self._model.manifest.label(tag, intent).name)
-            bias[2 * tag + 1 : 2 * tag + 3] = 4 * gain if fits else gain
+        """For each word and tag: the least help that finds a slot which was asked for, given only where it
+        is found. Help on every word would have it swallow its neighbours.
+        """
+        if intent not in self._intents or not (asked := self._asked(intent)):
+            return None  # A speaker who changes the subject is not giving what was asked for.
+        scores, label = command.encoded.tag_scores, self._model.manifest.label
+        everywhere, bias = np.zeros(scores.shape[1], dtype=np.float32), np.zeros_like(scores)
+        whole = [tag for tag in asked if self._fits(command, label(tag, intent).name)]
+        for tag in whole:
+            bias[0, 2 * tag + 1] = bias[1:, 2 * tag + 2] = 4 * _IN_ANSWER
+        for tag in asked:
+            everywhere[2 * tag + 1 : 2 * tag + 3] = 1
+        for gain in range(0 if whole else round(_ASKED + _IN_ANSWER * self._is_answer(command)) + 1):
+            found = self._model.decoder.decode(scores + gain * everywhere, intent).spans
+            if spans := [span for span, _ in found if span.slot in asked]:
+                for tag, start, stop in spans:
+                    bias[start, 2 * tag + 1] = bias[start + 1 : stop, 2 * tag + 2] = gain + 2
+                break
         return bias
 
     def _asked(self, intent: int) -> list[int]:
