@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -100,6 +101,14 @@ class Cues(BaseModel):
             i + len(word) for word in words for i in range(len(forms)) if forms[i : i + len(word)] == word
         )
         return [forms[stop : stop + 3] for stop in stops]
+
+    def harmless_negatives(self) -> dict[str, tuple[str, ...]]:
+        """For the last word of each negative, the words that follow it in fillers."""
+        pairs = {
+            pair for kind in FILLERS for wording in every(getattr(self, kind)) for pair in pairwise(wording)
+        }
+        lasts = sorted({wording[-1] for wording in every(self.negative_words)})
+        return {last: tuple(sorted(after for word, after in pairs if word == last)) for last in lasts}
 
     def words(self, *kinds: str) -> frozenset[str]:
         """Those of these kinds of cue; by default, of all."""

@@ -108,7 +108,7 @@ def _clause(words: Sequence[Word], cues: Sequence[int], probabilities: NDArray[n
     inner = probabilities[kept[0] + 1 : kept[-1]]
     plain = [i for i in kept if cues[i] != Cue.EXCLUDED]
     dropped = [i for i, cue in enumerate(cues) if cue == Cue.REPAIR]
-    negation = float(probabilities[:, Cue.NEGATION].max())
+    negation = float(probabilities[[cue != Cue.JOIN for cue in cues], Cue.NEGATION].max())
     risks = (
         0.0 if negated else negation,
         float(inner[:, [Cue.JOIN, Cue.START]].sum(1).max(initial=0)),

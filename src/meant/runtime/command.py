@@ -72,5 +72,5 @@ def _in_text(slot: Slot, text: str) -> Slot:
     if said == slot.text:
         return slot
     gap = " " if " " in said else ""
-    value = gap.join(part for part in slot.text.split() if split_words(part))
+    value = gap.join(part.rstrip(",.…，") for part in slot.text.split() if split_words(part))
     return replace(slot, text=said, value=value if slot.value == slot.text else slot.value)

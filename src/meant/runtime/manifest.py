@@ -45,6 +45,8 @@ class Manifest(BaseModel):
     """The `commands` that examples had, such as Rasa's `a+b`."""
     filler_words: frozenset[str] = frozenset()
     """The words of the fillers, greetings and small talk that it was trained on."""
+    negative_words: dict[str, tuple[str, ...]] = {}
+    """Each with the words before which it was harmless in those, as "not" is before "sure"."""
     slots: tuple[SlotLabel, ...]
     tags: tuple[TiedSlots, ...]
     intent_tags: tuple[tuple[NonNegativeInt, ...], ...]

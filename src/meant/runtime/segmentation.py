@@ -12,6 +12,7 @@ from meant.runtime.command import Command, forms_of
 from meant.runtime.features import Tokens
 from meant.runtime.graphs import Floats
 from meant.runtime.intents import classify
+from meant.runtime.manifest import Manifest
 from meant.runtime.model import Model
 from meant.runtime.result import CONFIRM_FROM
 
@@ -31,7 +32,7 @@ def find_commands(
         return Command(text, clause, encoded[forms], edited=len(forms) < len(words))
 
     tags = whole.tag_scores.argmax(1).tolist()
-    scores = _without_strange_fillers(model, forms_of(words), whole.cue_scores)
+    scores = _check_fillers(model.manifest, forms_of(words), whole.cue_scores)
     commands, merged = list(map(command, split_clauses(words, scores, tags))), False
     joined: list[int] = []
     for first, second in pairwise(commands):
@@ -49,21 +50,24 @@ def find_commands(
     ]
 
 
-def _without_strange_fillers(model: Model, forms: Forms, cue_scores: Floats) -> Floats:
-    """Dropping a name that only looked like a filler would widen the command. So a filler needs a word
-    that fillers have, or must be a repetition.
+def _check_fillers(manifest: Manifest, forms: Forms, cue_scores: Floats) -> Floats:
+    """The scores, less sure of a filler where dropping it wrongly would change the command.
+
+    A name may look like one, so a filler needs a word that fillers have, or must be a repetition. A polite
+    negation may look like one, as in "I'd prefer it if you didn't".
     """
     scores, is_filler = cue_scores.copy(), cue_scores.argmax(1) == Cue.FILLER
     for marked, group in groupby(range(len(forms)), is_filler.item):
+        if not marked:
+            continue
         start, stop = (positions := list(group))[0], positions[-1] + 1
         said = set(forms[start:stop])
-        if (
-            marked
-            and said.isdisjoint(model.manifest.filler_words)
-            and said.isdisjoint(forms[stop : stop + 3])
-        ):
+        if said.isdisjoint(manifest.filler_words) and said.isdisjoint(forms[stop : stop + 3]):
             scores[start:stop, Cue.KEEP] = scores[start:stop, Cue.FILLER]
             scores[start:stop, Cue.FILLER] = -np.inf
+        for i in positions[-4:] if stop < len(forms) else ():
+            if forms[i] in manifest.negative_words and forms[i + 1] not in manifest.negative_words[forms[i]]:
+                scores[i, Cue.NEGATION] = cue_scores[i, Cue.FILLER] - 0.5
     return scores
 
 

@@ -91,6 +91,7 @@ class Plan:
             overlaps={intent: tuple(sorted(others)) for intent, others in sorted(overlaps.items())},
             multi_intents=self.multi_intents,
             filler_words=self.cues.words(*FILLERS) if self.cues else frozenset(),
+            negative_words=self.cues.harmless_negatives() if self.cues else {},
             slots=self.labels.slots,
             tags=tuple(self.tags),
             intent_tags=tuple(tuple(sorted(found)) for found in tags),
