@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 Decision = Literal["accept", "confirm", "reject"]
 
-ACCEPT_FROM = 0.8
+ACCEPT_FROM = 0.75
 CONFIRM_FROM = 0.3
 OVERALL_FROM = 0.4
 DIGITS = 4
