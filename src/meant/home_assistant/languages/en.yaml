@@ -131,6 +131,8 @@ templates:
     m_span: ({timer_minutes:minutes} (minutes|minute|min|mins)|{m_one:minutes} minute|{timer_seconds:seconds} (seconds|secs)|({timer_hours:hours}|{m_one:hours}) (hours|hour) [and {timer_minutes:minutes} minutes]|({m_one:hours} hour|{timer_hours:hours} hours) and a {timer_half:minutes}|({m_one:minutes} minute|{timer_minutes:minutes} minutes) and a {timer_half:seconds}|a {m_quarter:minutes} of an hour)
   lists:
     m_one: {values: [{in: (a|an), out: 1}]}
+    m_volume: {values: [{in: "(max|maximum|full|the (maximum|highest level))", out: 100}, {in: "half[ way]", out: 50}]}
+    m_warmth: {values: [{in: "warm[er]", out: 2700}, {in: "(cool|cold)[er]", out: 4000}]}
     m_quarter: {values: [{in: quarter, out: 15}]}
     m_color:
       values: [amber, gold, cyan, magenta, violet, teal, lime, indigo, lavender, crimson, beige, coral, light blue, dark blue,
@@ -273,6 +275,11 @@ templates:
             - <m_set> [the|my] {name} [to|colour to] ({color}|{m_color:color})
           requires_context: {domain: [light]}
           response: color
+        - sentences:
+            - <m_set> [the|my] <m_lights> [to|to a|a bit|more] {m_warmth:temperature} [tone|color||] <m_here>
+          slots: {domain: light}
+          requires_context: {area: {slot: true}}
+          response: temperature
         # Home Assistant has no step up or down for lights, so these set a level.
         - sentences:
             - dim the lights <m_place>
@@ -324,13 +331,14 @@ templates:
         - sentences:
             - (set|put|adjust|change|raise|lower) [the|your] <m_sound> (to|at) [level|||] {volume:volume_level}<m_percent>
             - volume [to|at] {volume:volume_level}<m_percent>
+            - (set|put|turn|turn up|raise|increase|lower) [the|your] <m_sound> [up] (to|on|at) {m_volume:volume_level}
           requires_context: {area: {slot: true}}
     HassSetVolumeRelative:
       data:
         - sentences:
             - (turn up|raise|increase|boost|crank up|pump up|bring up) [the|your|my] <m_sound> <m_amount>
             - (turn|crank|bring|put) (it|this|that|[the|your] <m_sound>) up <m_amount>
-            - "[(make|play) (it|this|[the] <m_sound>)|speak|talk|be] <m_amount> (louder|louder|higher|[more] loudly|loud)"
+            - "[(make|play) (it|this|[the] <m_sound>)|speak|talk|be|say (it|that)] <m_amount> (louder|louder|higher|[more] loudly|loud)"
             - (speak up|get louder|turn up|(set|move|adjust|turn) [the] <m_sound> (higher|high|up)|more volume)
             - ((it's|it is|that's|you are|you're|the <m_sound> is) too (quiet|low|soft)|i (can't|cannot|can not|can (hardly|barely)) hear [you|it|the music|a thing])
           slots: {volume_step: up}
