@@ -174,11 +174,13 @@ class Assistant:
             raise drafts
         if len(fitting) == 1:
             confidence = _ONLY_FIT * confidence / (1 + (_ONLY_FIT - 1) * confidence)
+        # A second command that the model suspects would have left words unaccounted for.
+        warnings = [warning for warning in result.warnings if not warning.endswith("another command")]
         is_sure = confidence >= self.parser.manifest.accept_from
         for draft in drafts:
             draft.doubts += ["the intent is in doubt"] * (not is_sure)
             draft.doubts += ["a value is ruled out"] * bool(result.excluded)
-            draft.doubts += result.warnings if chosen is result.ranking[0] else ()
+            draft.doubts += warnings if chosen is result.ranking[0] else ()
         return drafts
 
     def _reading(self, result: Result, intent: str) -> list[Draft] | Declined:

@@ -228,7 +228,7 @@ def test_timers(hass):
     assert hass.say("set a pasta timer for 1.5 hours")[1] == "Timer set for 1 hour and 30 minutes named pasta"
     assert hass.events == [{"kind": "started", "seconds": 5400, "name": "pasta"}]
     assert hass.say("cancel the pasta timer")[1] == "Timer cancelled"
-    assert "minutes" in hass.say("how long is left on my timer")[1]
+    assert hass.say("how long is left on my timer")[1].endswith(" left.")
 
 
 def test_a_delayed_command_is_run_in_home_assistants_own_words(hass):
