@@ -23,7 +23,7 @@ from meant.runtime.result import CONFIRM_FROM, Decision, Result
 _MAX_INTENTS = 3
 _AGREES_FROM = 0.5
 # What an intent gains in odds from being the only one that accounts for every word. Chosen on dev data.
-_ONLY_FIT = 3.5
+_ONLY_FIT = 2.6
 # However many intents are ruled out, the next must have been this likely to begin with.
 _LEAST_CONFIDENCE = 0.03
 
