@@ -1,5 +1,6 @@
 """Whatever a reader passes over or reinterprets is harmless, or is reported with its place."""
 
+import gc
 import json
 import time
 
@@ -206,6 +207,7 @@ def test_convert_escapes_control_and_direction_marks(run, tmp_path):
 def test_check_takes_time_in_step_with_rows_of_one_text():
     def seconds(count):
         examples = [meant.Example("please turn on the kitchen lights", f"a{i}") for i in range(count)]
+        gc.collect()  # Or a collection of all that earlier tests have left may fall into one timing.
         start = time.process_time()
         assert max(len(finding.message) for finding in check(examples)) < 300
         return time.process_time() - start

@@ -105,7 +105,7 @@ def sent(outcome, decision="accept"):
             result("kill the [tv](name) and the [smart plug](name)", "HassTurnOff"),
             [{"name": "TV"}, {"name": "Smart Plug"}],
         ),
-        (result("kill the [tv](name)", "HassTurnOff", {"HassTurnOff": 0.6}), [{"name": "TV"}]),
+        (result("kill the [tv](name)", "HassTurnOff", {"HassTurnOff": 0.65}), [{"name": "TV"}]),
         (result("start vacuuming", "HassVacuumStart"), [{"name": "Rover"}]),
         (result("give me a timer for [1.5](hours) hours", "HassStartTimer"), [{"hours": 1, "minutes": 30}]),
         (

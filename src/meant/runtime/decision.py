@@ -68,7 +68,8 @@ def conclude(
 
 def _slots_right(model: Model, reading: Reading, intent: str) -> float | None:
     """A doubt makes the slots no better than even, and a slot with no value is of no use."""
-    values = [word_forms(slot.text) for slot in reading.slots if slot.text]
+    # Words that a type or a list has read were not misheard, however new they are.
+    values = [() if s.type or s.match else word_forms(s.text) for s in reading.slots if s.text]
     probability = model.confidence.slots_right(slot_features(reading.probability, values, model.words))
     if probability is None:
         return None

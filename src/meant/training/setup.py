@@ -35,7 +35,7 @@ class Setup:
 
 def set_up(plan: Plan) -> Setup:
     """The profile's prior is fitted here, as it must come before the network has memorised the rows."""
-    config, rows = _on_this_machine(plan.config), plan.rows
+    config, rows = on_this_machine(plan.config), plan.rows
     torch.manual_seed(config.seed)
     backbone = load_backbone(config, plan.words.keys() | (plan.cues.words() if plan.cues else ()))
     collate = Collator(backbone.featuriser, backbone.pad_id, config.device)
@@ -77,7 +77,7 @@ def _with_background(plan: Plan, embed: Callable[[Sequence[Row]], Tensor]) -> Pl
     return replace(plan, background=unlike(plan.cues.background, 0.5), things=unlike(plan.cues.things, 0.4))
 
 
-def _on_this_machine(config: Config) -> Config:
+def on_this_machine(config: Config) -> Config:
     if config.device == "cuda" and not torch.cuda.is_available():
         raise MeantError("device is 'cuda', but torch finds no GPU")
     on_gpu = config.device != "cpu" and torch.cuda.is_available()

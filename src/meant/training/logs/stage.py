@@ -18,7 +18,7 @@ from meant.training.logs.encoder import FrozenEncoder
 from meant.training.logs.labelling import label
 from meant.training.plan import Logged, Plan
 from meant.training.rows import Row, Sentence
-from meant.training.setup import _on_this_machine
+from meant.training.setup import on_this_machine
 from meant.training.trainer import Environment
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ def label_logs(
 
     def run() -> list[list[Stored]]:
         # If this encoder cannot be had, that shows before the long part.
-        encode = FrozenEncoder(_on_this_machine(plan.config), env.progress)
+        encode = FrozenEncoder(on_this_machine(plan.config), env.progress)
         with TemporaryDirectory() as folder:
             train(replace(plan, config=plan.config.replace(student=False)), first := Path(folder, "model"))
             logged = label(plan, Parser(first), encode, requests) if env.processes.is_main else Logged()
