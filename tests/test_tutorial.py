@@ -50,5 +50,13 @@ def test_the_phone_line_asks_confirms_and_takes_corrections(tutorial):
     assert (booking, script) == ({"day": "2027-01-08", "time": "19:00:00", "people": 4, "name": "Garcia"}, [])
 
 
+def test_a_bare_value_replaces_the_one_ruled_out(tutorial):
+    result = meant.load(tutorial[0]).parse("not Friday, Monday", now=NOW)
+    assert [[slot.text for slot in found] for found in (result.excluded, result.slots)] == [
+        ["Friday"],
+        ["Monday"],
+    ]
+
+
 def test_the_reference_is_that_of_the_docstrings():
     assert PAGE.read_text(encoding="utf-8") == render()

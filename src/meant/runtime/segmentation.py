@@ -33,6 +33,7 @@ def find_commands(
 
     tags = whole.tag_scores.argmax(1).tolist()
     scores = _check_fillers(model.manifest, forms_of(words), whole.cue_scores)
+    _check_exclusions(model.manifest, text, words, scores)
     commands, merged = list(map(command, split_clauses(words, scores, tags))), False
     joined: list[int] = []
     for first, second in pairwise(commands):
@@ -69,6 +70,18 @@ def _check_fillers(manifest: Manifest, forms: Forms, cue_scores: Floats) -> Floa
             if forms[i] in manifest.negative_words and forms[i + 1] not in manifest.negative_words[forms[i]]:
                 scores[i, Cue.NEGATION] = cue_scores[i, Cue.FILLER] - 0.5
     return scores
+
+
+def _check_exclusions(manifest: Manifest, text: str, words: Sequence[Word], scores: Floats) -> None:
+    """The network sees no punctuation. In "not Friday, Monday", what follows the comma is likely wanted."""
+    is_excluded = scores.argmax(1) == Cue.EXCLUDED
+    for marked, group in groupby(range(len(words)), is_excluded.item):
+        span = list(group)
+        if marked and span[0] and words[span[0] - 1].form in manifest.negative_words:
+            commas = [b for a, b in pairwise(span) if "," in text[words[a].end : words[b].start]]
+            if len(commas) == 1:
+                wanted = slice(commas[0], span[-1] + 1)
+                scores[wanted, Cue.KEEP] = scores[wanted, Cue.EXCLUDED] + 0.5
 
 
 def _are_one(model: Model, first: Command, second: Command, has_join: bool, profile: Floats) -> bool:
