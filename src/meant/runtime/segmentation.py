@@ -1,5 +1,6 @@
 """Finding the commands of one hypothesis."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
@@ -15,6 +16,10 @@ from meant.runtime.intents import classify
 from meant.runtime.manifest import Manifest
 from meant.runtime.model import Model
 from meant.runtime.result import CONFIRM_FROM
+
+_MARK = re.compile("[,;.?!，；。？！]")
+# What such a mark is worth, in cue score.
+_PAUSE = 5.0
 
 
 def find_commands(
@@ -34,6 +39,7 @@ def find_commands(
     tags = whole.tag_scores.argmax(1).tolist()
     scores = _check_fillers(model.manifest, forms_of(words), whole.cue_scores)
     _check_exclusions(model.manifest, text, words, scores)
+    _check_pauses(text, words, scores)
     commands, merged = list(map(command, split_clauses(words, scores, tags))), False
     joined: list[int] = []
     for first, second in pairwise(commands):
@@ -82,6 +88,19 @@ def _check_exclusions(manifest: Manifest, text: str, words: Sequence[Word], scor
             if len(commas) == 1:
                 wanted = slice(commas[0], span[-1] + 1)
                 scores[wanted, Cue.KEEP] = scores[wanted, Cue.EXCLUDED] + 0.5
+
+
+def _check_pauses(text: str, words: Sequence[Word], scores: Floats) -> None:
+    """Between plain words, a comma or a full stop starts a command if the network finds that at all likely."""
+    is_plain_word = scores.argmax(1) == Cue.KEEP
+    for i in range(3, len(words) - 2):
+        is_likely = scores[i, Cue.START] > scores[i, Cue.KEEP] - _PAUSE
+        if (
+            is_likely
+            and is_plain_word[i - 2 : i + 2].all()
+            and _MARK.search(text, words[i - 1].end, words[i].start)
+        ):
+            scores[i, Cue.START] = scores[i, Cue.KEEP] + 2
 
 
 def _are_one(model: Model, first: Command, second: Command, has_join: bool, profile: Floats) -> bool:
