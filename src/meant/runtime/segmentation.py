@@ -91,7 +91,7 @@ def _check_exclusions(manifest: Manifest, text: str, words: Sequence[Word], scor
 
 
 def _check_pauses(text: str, words: Sequence[Word], scores: Floats) -> None:
-    """Between plain words, a comma or a full stop starts a command if the network finds that at all likely."""
+    """Between plain words, punctuation starts a command if the network finds that at all likely."""
     is_plain_word = scores.argmax(1) == Cue.KEEP
     for i in range(3, len(words) - 2):
         is_likely = scores[i, Cue.START] > scores[i, Cue.KEEP] - _PAUSE
