@@ -16,9 +16,11 @@ from adapter.examples import STATEMENT, from_sgd, from_templates
 from meant.config import ENGLISH_ENCODER
 from meant.training.adapter import ADAPTER, save_adapter
 from meant.training.augment import as_spoken
+from meant.training.augment.ask_about import ask_about
 from meant.training.augment.corpus import Corpus
 from meant.training.augment.join import join
 from meant.training.augment.negate import negate
+from meant.training.augment.shorten import shorten
 from meant.training.batches import Group, shuffled
 from meant.training.finetuning import FineTuning, cue_losses
 from meant.training.plan import make_plan
@@ -39,8 +41,8 @@ class Adaptation(FineTuning):
         commands = replace(corpus, rows=[row for row in corpus.rows if row.intent != statement])
         statements = replace(corpus, rows=[row for row in corpus.rows if row.intent == statement])
         self._ways = (
-            (commands.rows, as_spoken(commands), _SPOKEN_COMMANDS),
-            (statements.rows, as_spoken(statements, without=(join, negate)), _SPOKEN_STATEMENTS),
+            (commands.rows, as_spoken(commands, without=(ask_about,)), _SPOKEN_COMMANDS),
+            (statements.rows, as_spoken(statements, without=(ask_about, join, negate, shorten)), _SPOKEN_STATEMENTS),
         )
         self._public = copy.deepcopy(setup.network).eval()
 

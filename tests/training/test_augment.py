@@ -7,11 +7,14 @@ from samples import example, plan
 import meant
 from meant.data.tags import Cue
 from meant.training.augment import as_spoken
+from meant.training.augment.ask_about import ask_about
 from meant.training.augment.corpus import Corpus
 from meant.training.augment.exclude import exclude
 from meant.training.augment.invent import invent
 from meant.training.augment.negate import negate
+from meant.training.augment.shorten import shorten
 from meant.training.augment.swap_values import swap_values
+from meant.training.rows import NO_INTENT
 
 FRUITS, TOWNS = ([f"{kind}{a}{b}" for a in "bcdfg" for b in "aeiouy"] for kind in ("fruit", "town"))
 
@@ -95,3 +98,18 @@ def test_what_the_examples_teach_is_not_negated_or_excluded():
     assert "don t tea" in said(negate, 2, Cue.NEGATION)
     assert "but not lemon" not in said(exclude, 2, Cue.EXCLUDED)
     assert "except lemon" in said(exclude, 2, Cue.EXCLUDED)
+
+
+def test_a_shortened_command_keeps_the_word_that_tells_its_intent():
+    texts = {"please {} my visit on [monday](day)", "{} my table for [friday](day)"}
+    given = corpus([example(text.format(verb), verb) for verb in ("book", "drop") for text in sorted(texts)])
+    assert {row.typed.forms for row in drawn(shorten(given), given.rows[0])} == {("book", "monday")}
+
+
+def test_a_question_about_a_command_is_out_of_scope_unless_the_examples_ask_such():
+    given = corpus([example("i want to pay", "pay"), example("how much is it", "price")], language="en")
+    made = drawn(ask_about(given), given.rows[0], 300)
+    texts = {" ".join(row.typed.forms) for row in made}
+    assert {row.intent for row in made} == {NO_INTENT}
+    assert "what happens if i pay" in texts
+    assert not any(text.startswith("how much") for text in texts)

@@ -88,6 +88,7 @@ class Cues(BaseModel):
     negations: Rules = ()
     denials: Rules = ()
     affirmations: Rules = ()
+    questions: Rules = ()
     exclusions: Annotated[Entries, _entries(_OLD, "[not] <old> <new>")] = ()
     exceptions: Annotated[Entries, _entries(r"(\[\])?<old>(\[\])?", "[but not] <old>")] = ()
     answers: Annotated[Entries, _entries(r"\*", "how about *")] = ()
@@ -109,6 +110,10 @@ class Cues(BaseModel):
         }
         lasts = sorted({wording[-1] for wording in every(self.negative_words)})
         return {last: tuple(sorted(after for word, after in pairs if word == last)) for last in lasts}
+
+    def negators(self) -> tuple[Forms, ...]:
+        """The negative words, but for one such as "no", which also leads into what is meant."""
+        return tuple(sorted(set(every(self.negative_words)).difference(every(self.corrections))))
 
     def words(self, *kinds: str) -> frozenset[str]:
         """Those of these kinds of cue; by default, of all."""

@@ -1,4 +1,4 @@
-"""A faster pass through a Hugging Face BERT, with its own weights and the same result.
+"""A faster pass through a Hugging Face BERT or RoBERTa, with its own weights and the same result.
 
 In training, padding goes through no linear layer. In the export, each layer's attention is one fused node.
 """
@@ -18,7 +18,12 @@ Apply = Callable[[Sequence[nn.Linear], Tensor], Tensor]
 def is_plain_bert(model: Any) -> bool:
     config = model.config
     positions = getattr(config, "position_embedding_type", "absolute")
-    return bool(config.model_type == "bert" and not config.is_decoder and positions == "absolute")
+    return config.model_type in ("bert", "roberta") and not config.is_decoder and positions == "absolute"
+
+
+def first_position(model: Any) -> int:
+    """RoBERTa numbers its positions from after the padding index."""
+    return int(getattr(getattr(model, "embeddings", None), "padding_idx", -1)) + 1
 
 
 def _attend(joined: Tensor, heads: int, mask: Tensor | None, dropped: float) -> Tensor:
@@ -65,7 +70,7 @@ def _apply(parts: Sequence[nn.Linear], states: Tensor) -> Tensor:
 def traced_states(model: Any, ids: Tensor) -> Tensor:
     """One sentence, for the export."""
     embeddings = model.embeddings
-    places = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
+    places = embeddings.position_embeddings.weight[first_position(model) :] + embeddings.token_type_embeddings.weight[0]
     states: Tensor = embeddings.LayerNorm(embeddings.word_embeddings(ids) + places[: ids.shape[1]])
     for layer in model.encoder.layer:
         weight, bias = (
@@ -120,7 +125,7 @@ class PackedPass:
             grid: Tensor = tokens.new_zeros(mask.numel() + 1, tokens.shape[1]).index_copy_(0, places, tokens)
             return grid[:-1].view(*mask.shape, -1)
 
-        positions = kept % ids.shape[1]
+        positions = kept % ids.shape[1] + first_position(model)
         states = model.embeddings(input_ids=ids.flatten()[kept][None], position_ids=positions[None])[0]
         for layer in model.encoder.layer:
             joined = padded(self._apply(_query_key_value(layer), states))

@@ -40,6 +40,8 @@ def conclude(
     manifest, clause, (best, *_) = model.manifest, command.clause, ranking
     if clause.doubt:
         doubts += (f"the text {clause.doubt}",)
+    elif _has_stray_negative(model, command, reading, best.intent):
+        doubts += (f"the text has a negative word, and the examples of {best.intent} seldom do",)
     if clause.excluded and not excluded:
         doubts += ("the text rules out something that is no slot",)
     replacing = {slot.name for slot in reading.slots if slot.confidence >= _REPLACES_FROM}
@@ -63,6 +65,21 @@ def conclude(
         overall,
         clause.negated,
         excluded,
+    )
+
+
+def _has_stray_negative(model: Model, command: Command, reading: Reading, intent: str) -> bool:
+    """One that the network took for no cue, and that no slot holds, as in "a table, Monday isn't an option"."""
+    manifest, words, forms = model.manifest, command.clause.words, command.forms
+    present = [one for one in manifest.negators if one[-1] in forms]
+    if not present or command.clause.negated or model.intent_numbers[intent] in manifest.negative_intents:
+        return False
+    return not model.was_trained_on(command.text) and any(
+        forms[i : i + len(negator)] == negator
+        and not any(slot.start <= word.start < slot.end for slot in reading.slots)
+        and forms[i - 1 : i] != forms[i + 1 : i + 2]  # Chinese asks "can not can".
+        for negator in present
+        for i, word in enumerate(words)
     )
 
 

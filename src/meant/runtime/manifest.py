@@ -47,6 +47,10 @@ class Manifest(BaseModel):
     """The words of the fillers, greetings and small talk that it was trained on."""
     negative_words: dict[str, tuple[str, ...]] = {}
     """Each with the words before which it was harmless in those, as "not" is before "sure"."""
+    negators: tuple[tuple[str, ...], ...] = ()
+    """Words such as "not" and "can't". A plain command that has one is in doubt."""
+    negative_intents: tuple[NonNegativeInt, ...] = ()
+    """Those whose examples have such words, as a complaint's do."""
     slots: tuple[SlotLabel, ...]
     tags: tuple[TiedSlots, ...]
     intent_tags: tuple[tuple[NonNegativeInt, ...], ...]

@@ -11,6 +11,7 @@ from torch import nn
 
 from meant.config import BILSTM, Config
 from meant.errors import MeantError
+from meant.network.bert import first_position
 from meant.network.encoders import Encoder, PretrainedEncoder, RecurrentEncoder
 from meant.network.loading import loading
 from meant.runtime.features import Featuriser
@@ -96,6 +97,4 @@ def _token_limit(model: Any) -> int:
     positions = getattr(model.config, "max_position_embeddings", -1)
     if positions <= 0:  # Positions are relative, as in XLNet.
         return MAX_TOKENS
-    # RoBERTa numbers its positions from after the padding index.
-    offset = getattr(getattr(model, "embeddings", None), "padding_idx", -1) + 1
-    return int(min(MAX_TOKENS, positions - offset))
+    return int(min(MAX_TOKENS, positions - first_position(model)))

@@ -73,6 +73,11 @@ class Plan:
         """How many of the epochs go without the held-out sentences."""
         return min(epochs - 1, round(0.6 * epochs)) if self.held_out else epochs
 
+    def _negative_intents(self) -> tuple[int, ...]:
+        sizes = Counter(row.intent for row in self.rows)
+        found = Counter(row.intent for row in self.rows if self.cues and self.cues.negated_in(row.typed.forms))
+        return tuple(sorted(intent for intent, count in found.items() if count >= sizes[intent] / 50))
+
     def manifest(self, max_tokens: int) -> Manifest:
         intents = tuple(intent for intent in self.labels.intents if intent is not None)
         tags: list[set[int]] = [set() for _ in self.labels.intents]
@@ -92,6 +97,8 @@ class Plan:
             multi_intents=self.multi_intents,
             filler_words=self.cues.words(*FILLERS) if self.cues else frozenset(),
             negative_words=self.cues.harmless_negatives() if self.cues else {},
+            negators=self.cues.negators() if self.cues else (),
+            negative_intents=self._negative_intents(),
             slots=self.labels.slots,
             tags=tuple(self.tags),
             intent_tags=tuple(tuple(sorted(found)) for found in tags),

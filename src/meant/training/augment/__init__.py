@@ -4,6 +4,7 @@ import random
 from collections.abc import Collection, Sequence
 
 from meant.training.augment.answer import answer
+from meant.training.augment.ask_about import ask_about
 from meant.training.augment.coordinate import coordinate
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.augment.correct import correct
@@ -14,6 +15,7 @@ from meant.training.augment.negate import negate
 from meant.training.augment.new_words import new_words
 from meant.training.augment.out_of_scope import out_of_scope
 from meant.training.augment.pad import pad
+from meant.training.augment.shorten import shorten
 from meant.training.augment.swap_values import swap_values
 from meant.training.augment.word_dropout import word_dropout
 from meant.training.rows import Row
@@ -22,13 +24,18 @@ from meant.training.rows import Row
 _SPOKEN = {
     (negate,): 15,
     (correct,): 24,
-    (exclude,): 8,
+    (exclude,): 11,
     (join,): 15,
     (pad,): 11,
     (coordinate,): 5,
     (answer,): 14,
     (new_words,): 10,
     (out_of_scope,): 45,
+    (ask_about,): 14,
+    (shorten,): 5,
+    (shorten, join): 7,
+    (shorten, correct): 2,
+    (shorten, negate, join): 2,
     (negate, join): 3,
     (negate, pad): 3,
     (correct, join): 1,
@@ -37,7 +44,7 @@ _SPOKEN = {
     (new_words, pad): 3,
     (join, pad): 2,
     (answer, correct): 6,
-    (answer, exclude): 2,
+    (answer, exclude): 6,
     (answer, pad): 2,
 }
 
