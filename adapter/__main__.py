@@ -42,7 +42,11 @@ class Adaptation(FineTuning):
         statements = replace(corpus, rows=[row for row in corpus.rows if row.intent == statement])
         self._ways = (
             (commands.rows, as_spoken(commands, without=(ask_about,)), _SPOKEN_COMMANDS),
-            (statements.rows, as_spoken(statements, without=(ask_about, join, negate, shorten)), _SPOKEN_STATEMENTS),
+            (
+                statements.rows,
+                as_spoken(statements, without=(ask_about, join, negate, shorten)),
+                _SPOKEN_STATEMENTS,
+            ),
         )
         self._public = copy.deepcopy(setup.network).eval()
 

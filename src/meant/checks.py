@@ -94,6 +94,15 @@ def _inspect(data: Dataset, dev: Sequence[Example], config: Config) -> tuple[Che
         errors.append(
             Refusal("refused", "there is nothing to learn: no example is a command with an intent", ())
         )
+    if config.ensemble and (
+        config.student
+        or config.cross_attention
+        or config.contrastive_attention
+        or config.profile == "attention"
+    ):
+        errors.append(
+            Refusal("refused", "ensemble: goes with neither a student nor the papers' attention", ())
+        )
     values = attempt(lambda: learn_values(data, config.for_language(data.language)), SlotValues({}, {}, ()))
     with_profiles = usable if config.profile != "none" else []
     leave_out = config.leave_out if with_profiles else ()

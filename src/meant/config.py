@@ -11,8 +11,8 @@ from meant.values.settings import SlotSettings
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BILSTM = "bilstm"
-ENGLISH_LOGS_ENCODER = "sentence-transformers/all-mpnet-base-v2"
-MULTILINGUAL_LOGS_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
+ENGLISH_LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+MULTILINGUAL_LARGE_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
 # Both papers' presets go without what `default` adds.
 _AS_PUBLISHED = {
@@ -31,6 +31,7 @@ _AS_PUBLISHED = {
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "tiny": {"student": True},
+    "accurate": {"ensemble": True},
     "c2a": {
         **_AS_PUBLISHED,
         "pooling": "cls",
@@ -64,7 +65,7 @@ class Config(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     preset: str = "default"
-    """`default`, `tiny`, `c2a` or `jpis`."""
+    """`default`, `tiny`, `accurate`, `c2a` or `jpis`."""
     encoder: str | None = Field(default=None, min_length=1)
     """A Hugging Face name, a folder or `bilstm`. By default it is chosen by the data's language."""
     seed: int = Field(default=0, ge=0, lt=2**32)
@@ -100,6 +101,12 @@ class Config(BaseModel):
     student: bool = False
     """Whether the trained network then teaches a small one, which is the one saved."""
     student_epochs: int | None = Field(default=None, ge=1)
+
+    ensemble: bool = False
+    """Whether a second encoder learns the intents too, and is saved beside the first."""
+    second_encoder: str | None = Field(default=None, min_length=1)
+    """It must have the first's tokens. By default it is chosen by the data's language."""
+    second_epochs: int | None = Field(default=None, ge=1)
 
     # Pre-training, on pairs of typed text and transcript
     pretrain_epochs: int = Field(default=0, ge=0)

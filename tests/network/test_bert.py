@@ -6,13 +6,14 @@ import onnx
 import pytest
 import torch
 import transformers
+from samples import build_encoder
 
 from meant.network.bert import PackedPass, traced_states
 
 
-@pytest.fixture
-def model(encoder):
-    torch.manual_seed(0)
+@pytest.fixture(params=["bert", "roberta"])
+def model(request, tmp_path):
+    encoder = build_encoder(tmp_path, request.param)
     return transformers.AutoModel.from_pretrained(encoder, add_pooling_layer=False).eval()
 
 

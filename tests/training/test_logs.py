@@ -6,7 +6,7 @@ import pytest
 from samples import QUICK, example, home, plan, write_jsonl
 
 import meant
-from meant.config import ENGLISH_LOGS_ENCODER, MULTILINGUAL_LOGS_ENCODER
+from meant.config import ENGLISH_LARGE_ENCODER, MULTILINGUAL_LARGE_ENCODER
 from meant.data.examples import Expect
 from meant.data.tags import Cue
 from meant.data.words import word_forms
@@ -193,7 +193,7 @@ def test_a_stopped_run_does_not_label_again(encoder, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("texts", "expected"),
-    [(["play music", "wake me"], ENGLISH_LOGS_ENCODER), (["放音乐", "叫醒我"], MULTILINGUAL_LOGS_ENCODER)],
+    [(["play music", "wake me"], ENGLISH_LARGE_ENCODER), (["放音乐", "叫醒我"], MULTILINGUAL_LARGE_ENCODER)],
 )
 def test_the_second_encoder_fits_the_language(texts, expected, tmp_path, monkeypatch):
     def stop(config, progress):

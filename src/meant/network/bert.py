@@ -70,7 +70,10 @@ def _apply(parts: Sequence[nn.Linear], states: Tensor) -> Tensor:
 def traced_states(model: Any, ids: Tensor) -> Tensor:
     """One sentence, for the export."""
     embeddings = model.embeddings
-    places = embeddings.position_embeddings.weight[first_position(model) :] + embeddings.token_type_embeddings.weight[0]
+    places = (
+        embeddings.position_embeddings.weight[first_position(model) :]
+        + embeddings.token_type_embeddings.weight[0]
+    )
     states: Tensor = embeddings.LayerNorm(embeddings.word_embeddings(ids) + places[: ids.shape[1]])
     for layer in model.encoder.layer:
         weight, bias = (

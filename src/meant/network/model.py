@@ -1,7 +1,8 @@
 """The one network that every preset is a setting of.
 
 words -> encoder -> [profile attention] -> sentence vector (cls | mean | attention | slot-to-intent)
-      -> [cross attention] -> [contrastive attention] -> intent scores [+ profile prior]
+      -> [+ a second encoder's mean] -> [cross attention] -> [contrastive attention]
+      -> intent scores [+ profile prior]
       -> tag scores + the intent's bias -> CRF
       -> [cue scores]
 """
@@ -77,6 +78,8 @@ class Network(nn.Module):
         self.intent = nn.Linear(size, intent_count)
         self.crf = IntentCRF(size, intent_count, slot_count)
         self.cues = nn.Linear(encoder.size, len(Cue)) if with_cues else None
+        self.second: Encoder | None = None
+        self.second_scale = 1.0
 
     def pretrained(self) -> set[nn.Parameter]:
         return set(self.encoder.parameters()) if isinstance(self.encoder, PretrainedEncoder) else set()
@@ -96,6 +99,9 @@ class Network(nn.Module):
             vectors = summary_state(self.encoder, states, inputs.token_mask)
         else:
             vectors = mean_state(states, inputs.token_mask)
+        if self.second:
+            other = mean_state(self.second(inputs.ids, inputs.token_mask), inputs.token_mask)
+            vectors = torch.cat([vectors, self.second_scale * other], 1)
         return Outputs(
             vectors, self.crf(words), self.cues(words[..., : self.encoder.size]) if self.cues else None
         )

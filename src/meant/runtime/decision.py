@@ -69,7 +69,7 @@ def conclude(
 
 
 def _has_stray_negative(model: Model, command: Command, reading: Reading, intent: str) -> bool:
-    """One that the network took for no cue, and that no slot holds, as in "a table, Monday isn't an option"."""
+    """One that the network took for no cue and that no slot holds, as in "Monday isn't an option"."""
     manifest, words, forms = model.manifest, command.clause.words, command.forms
     present = [one for one in manifest.negators if one[-1] in forms]
     if not present or command.clause.negated or model.intent_numbers[intent] in manifest.negative_intents:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from meant.config import BILSTM, ENGLISH_ENCODER, ENGLISH_LOGS_ENCODER, MULTILINGUAL_LOGS_ENCODER, Config
+from meant.config import BILSTM, ENGLISH_ENCODER, ENGLISH_LARGE_ENCODER, MULTILINGUAL_LARGE_ENCODER, Config
 from meant.data.examples import Dataset, Example
 from meant.errors import MeantError, require_extra
 from meant.review.logs import read_logs
@@ -69,4 +69,4 @@ def _for_logs(config: Config, examples: Dataset) -> Config:
     if config.logs_encoder:
         return config
     is_english = choose_encoder(examples) == ENGLISH_ENCODER
-    return config.replace(logs_encoder=ENGLISH_LOGS_ENCODER if is_english else MULTILINGUAL_LOGS_ENCODER)
+    return config.replace(logs_encoder=ENGLISH_LARGE_ENCODER if is_english else MULTILINGUAL_LARGE_ENCODER)

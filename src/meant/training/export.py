@@ -6,6 +6,7 @@ import random
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -96,8 +97,12 @@ def export(network: Network, samples: Sequence[Sample], target: Path) -> None:
         )
 
     exact = (target / folder.ENCODER).rename(target / "exact.onnx")
-    _quantise(exact, target / folder.ENCODER, with_lstm=isinstance(network.encoder, StudentEncoder))
-    if (gap := _gap(target, samples, expected)) > _CLOSE:
+    by_tensor = partial(_quantise, with_lstm=isinstance(network.encoder, StudentEncoder))
+    for quantise in (by_tensor, _quantise_by_block):
+        quantise(exact, target / folder.ENCODER)
+        if (gap := _gap(target, samples, expected)) <= _CLOSE:
+            break
+    else:
         logger.warning(
             f"int8 weights move this model's probabilities by {gap:.2f}, so it keeps float weights"
         )
@@ -155,6 +160,17 @@ def _quantise(source: Path, target: Path, with_lstm: bool) -> None:
             reduce_range=True,
             extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
         )
+
+
+def _quantise_by_block(source: Path, target: Path) -> None:
+    """Slower to run, but a few large activations, such as mpnet has, spoil only their own block's scale."""
+    with _quietly():
+        from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+
+        quantiser = MatMulNBitsQuantizer(onnx.load(source), bits=8, is_symmetric=True, accuracy_level=4)
+        quantiser.process()
+        onnx.save(quantiser.model.model, target)
+    _quantise(target, target, with_lstm=False)
 
 
 def _probabilities_in_torch(network: Network, sample: Sample) -> list[np.ndarray]:

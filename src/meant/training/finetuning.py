@@ -41,13 +41,10 @@ class FineTuning(Objective):
             *(r for r in self.corpus.rows if r.typed.forms in self.corpus.plan.held_out),
         ]
         groups = [group for row in rows for group in self._groups(row, rng)]
-        chosen = (
-            rng.choices(rows, k=round(len(rows) * (self.config.spoken_rate or 0)))
-            if self.network.cues
-            else []
-        )
-        spoken = self.collate.groups(new for row in chosen for new in self._as_spoken(row, rng))
-        spoken += self.collate.groups(self.corpus.plan.spoken)
+        count = round(len(rows) * (self.config.spoken_rate or 0)) if self.corpus.plan.cues else 0
+        said = [new for row in rng.choices(rows, k=count) for new in self._as_spoken(row, rng)]
+        said += self.corpus.plan.spoken
+        spoken = self.collate.groups(row for row in said if row.teaches_intent or self.network.cues)
         # The batches grow, and so the steps are as many as without those.
         return shuffled(groups + spoken, round(self.batch_size * (1 + len(spoken) / len(groups))), rng)
 

@@ -13,6 +13,7 @@ from meant.training.augment.corpus import Corpus
 from meant.training.checkpoints import Checkpoint
 from meant.training.distil import Student
 from meant.training.distributed import ProcessGroup
+from meant.training.ensemble import Ensemble
 from meant.training.export import save
 from meant.training.fit import Fitted, calibrate, fit, start_intents
 from meant.training.logs.objective import FineTuningWithLogs
@@ -50,7 +51,7 @@ def _train(plan: Plan, output: Path, env: Environment) -> None:
 
 
 def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
-    """The network to save, which for `tiny` is the student, and what is fitted around it.
+    """The network to save, which may be a student or an ensemble, and what is fitted around it.
 
     The first stage knows nothing of the held-out rows. They calibrate it, and then join the second.
     """
@@ -61,16 +62,21 @@ def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
     logged, out_of_scope = plan.logged.early, plan.logged.out_of_scope
 
     start_intents(network, collate, corpus)
+    ensemble = Ensemble(setup, corpus, env) if plan.config.ensemble else None
     trainer = Trainer("Training", network, network.pretrained(), plan.config, env)
     objective = FineTuningWithLogs(network, collate, corpus, logged, out_of_scope)
     trainer.train(objective, plan.before_calibration(epochs))
     student = Student(network, collate, corpus, env) if plan.config.student else None
     if student:
         student.train(corpus.including(logged), plan.before_calibration(student.epochs))
-    final = student.network if student else network
+    if ensemble:
+        ensemble.train(corpus, logged, plan.before_calibration(ensemble.epochs))
+
+    def final() -> Network:
+        return student.network if student else ensemble.joined(corpus) if ensemble else network
 
     weights = env.checkpoint.once(
-        "Calibration", lambda: calibrate(final, collate, corpus.including(logged), held_out or plan.dev)
+        "Calibration", lambda: calibrate(final(), collate, corpus.including(logged), held_out or plan.dev)
     )
 
     if held_out:
@@ -78,4 +84,6 @@ def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
         trainer.train(FineTuningWithLogs(network, collate, corpus, logged, out_of_scope), epochs)
         if student:
             student.train(corpus.including(logged), student.epochs)
-    return final, fit(final, collate, corpus.including(logged), weights)
+        if ensemble:
+            ensemble.train(corpus, logged, ensemble.epochs)
+    return (saved := final()), fit(saved, collate, corpus.including(logged), weights)

@@ -8,7 +8,14 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from meant.checks import require_trainable
-from meant.config import BILSTM, ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Config
+from meant.config import (
+    BILSTM,
+    ENGLISH_ENCODER,
+    ENGLISH_LARGE_ENCODER,
+    MULTILINGUAL_ENCODER,
+    MULTILINGUAL_LARGE_ENCODER,
+    Config,
+)
 from meant.cues import FILLERS, LANGUAGES, Cues, guess_language, read_cues
 from meant.data.examples import Dataset, Example
 from meant.data.profiles import ProfileSchema
@@ -75,7 +82,9 @@ class Plan:
 
     def _negative_intents(self) -> tuple[int, ...]:
         sizes = Counter(row.intent for row in self.rows)
-        found = Counter(row.intent for row in self.rows if self.cues and self.cues.negated_in(row.typed.forms))
+        found = Counter(
+            row.intent for row in self.rows if self.cues and self.cues.negated_in(row.typed.forms)
+        )
         return tuple(sorted(intent for intent, count in found.items() if count >= sizes[intent] / 50))
 
     def manifest(self, max_tokens: int) -> Manifest:
@@ -138,8 +147,15 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
     config = config.replace(
         encoder=encoder, **{k: v for k, v in defaults.items() if getattr(config, k) is None}
     )
+    if config.ensemble and not config.second_encoder:
+        larger = MULTILINGUAL_LARGE_ENCODER if encoder == MULTILINGUAL_ENCODER else ENGLISH_LARGE_ENCODER
+        config = config.replace(second_encoder=larger)
 
-    epochs = min(config.epochs or 0, (config.student_epochs or 0) if config.student else 2)
+    epochs = min(
+        config.epochs or 0,
+        (config.student_epochs or 0) if config.student else 2,
+        (config.second_epochs or 0) if config.ensemble else 2,
+    )
     holds_out = config.calibrate and epochs > 1 and len(dev_rows) < 200
     held_out = hold_out(rows, random.Random(config.seed)) if holds_out else frozenset()
     words = count_words(rows)
@@ -189,6 +205,7 @@ def _defaults(sentences: int, pretrained: bool, adapted: bool) -> dict[str, floa
     return {
         "epochs": epochs(20, 0.47, 2, 40) if pretrained else epochs(100, 0.47, 2, 150),
         "student_epochs": epochs(80, 0.6, 3, 150),
+        "second_epochs": epochs(5, 0.47, 2, 10),
         "spoken_rate": 0.2 if large else 0.3 if adapted else 0.4,
         "batch_size": 64 if large else 32,
         "mishear": 0.18 if large else 0.12,

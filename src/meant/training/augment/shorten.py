@@ -8,7 +8,7 @@ from meant.training.rows import Row
 
 
 def shorten(corpus: Corpus) -> Augmentation:
-    """It keeps one value, and one word before it that several examples of this intent have, and few others."""
+    """It keeps one value, and one word before it that is common in this intent and rare in others."""
     uses = Counter((form, row.intent) for row in corpus.rows for form in set(row.typed.forms))
     totals = Counter(form for row in corpus.rows for form in set(row.typed.forms))
 

@@ -36,7 +36,10 @@ def label_logs(
         # If this encoder cannot be had, that shows before the long part.
         encode = FrozenEncoder(on_this_machine(plan.config), env.progress)
         with TemporaryDirectory() as folder:
-            train(replace(plan, config=plan.config.replace(student=False)), first := Path(folder, "model"))
+            train(
+                replace(plan, config=plan.config.replace(student=False, ensemble=False)),
+                first := Path(folder, "model"),
+            )
             logged = label(plan, Parser(first), encode, requests) if env.processes.is_main else Logged()
         found = [list(map(_stored, rows)) for rows in logged]
         return broadcast_object_list(found) if env.processes.size > 1 else found
