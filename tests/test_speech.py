@@ -55,6 +55,16 @@ def test_a_polite_negation_is_no_preamble(assistant):
     assert [result.decision for result in assistant.parse_many(texts)] == ["confirm", "accept"]
 
 
+def test_a_negative_word_that_is_no_known_cue_is_asked_about(assistant):
+    result = assistant.parse("wake me at six it isn't funny")
+    assert (result.intent, result.decision) == ("set_alarm", "confirm")
+
+
+@pytest.mark.parametrize("text", ["not Friday", "Friday is no good", "I can't do Friday"])
+def test_an_answer_that_rules_a_value_out_is_not_accepted(assistant, text):
+    assert assistant.parse(text, expect={"intent": "book_flight", "slots": ["date"]}).decision != "accept"
+
+
 def test_an_excluded_value_is_accepted_only_with_another_in_its_place(assistant):
     alone, replaced = assistant.parse_many(
         ["book a flight to anywhere but Lima", "book a flight to Oslo, not Lima"]
@@ -108,7 +118,14 @@ def test_a_change_of_subject_is_understood(assistant):
 
 
 @pytest.mark.parametrize(
-    "text", ["turn off my direct debit", "call off the strike", "turn off notifications"]
+    "text",
+    [
+        "turn off my direct debit",
+        "call off the strike",
+        "turn off notifications",
+        "what happens when I turn off the porch lights",
+        "did I set an alarm for seven",
+    ],
 )
 def test_what_is_only_close_to_an_intent_is_not_accepted(assistant, text):
     assert assistant.parse(text).decision != "accept"

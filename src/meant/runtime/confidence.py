@@ -56,6 +56,8 @@ class Confidence(Arrays):
     """Of `slot_features`, where the model is calibrated for its slots."""
     answer_weights: Floats = field(default_factory=_none)
     """Of `answer_features`, where it has learnt to tell short answers."""
+    scope_weights: Floats = field(default_factory=_none)
+    """Of the sentence vector at unit length, and a bias, where it has learnt what is only near an intent."""
 
     @cached_property
     def _lengths(self) -> Floats:
@@ -79,6 +81,13 @@ class Confidence(Arrays):
         np.exp(odds, odds)
         odds *= _logistic(features, weights) / sum(odds.tolist())
         return odds
+
+    def not_a_near_miss(self, vector: Floats) -> float:
+        """A further factor of the probabilities, small where a sentence only looks like an intent's."""
+        if not len(weights := self.scope_weights):
+            return 1.0
+        score = float(vector.dot(weights[:-1])) / max(math.sqrt(vector.dot(vector)), 1e-9)
+        return _logistic([score + weights.item(-1)], [1.0])
 
     def slots_right(self, features: Sequence[float]) -> float | None:
         """The probability that every slot is right if the intent is."""

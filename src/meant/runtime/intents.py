@@ -36,7 +36,8 @@ def classify(
         by_ngrams = model.ngrams.scores(forms := command.forms)
         scores = model.graphs.classify(command.encoded.vector, partner, profile) + by_ngrams
         features = model.confidence.features(forms, command.encoded.vector, by_ngrams, model.words)
-        found.append(model.confidence.probabilities(scores, features))
+        factor = model.confidence.not_a_near_miss(command.encoded.vector)
+        found.append(factor * model.confidence.probabilities(scores, features))
     return found
 
 

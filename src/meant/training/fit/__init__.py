@@ -16,6 +16,7 @@ from meant.training.fit.answers import fit_answers
 from meant.training.fit.calibration import Weights, fit_weights
 from meant.training.fit.class_means import ClassMeans
 from meant.training.fit.ngrams import fit_ngrams, no_ngrams
+from meant.training.fit.scope import fit_scope
 from meant.training.rows import Row
 
 
@@ -43,7 +44,8 @@ def start_intents(network: Network, collate: Collator, corpus: Corpus) -> None:
 def fit(network: Network, collate: Collator, corpus: Corpus, weights: Sequence[Sequence[float]]) -> Fitted:
     """`weights` are those of `calibrate`. This also moves the intent layer towards the class means."""
     confidence, ngrams = _fit_intents(network, collate, corpus, Weights(*weights))
-    return Fitted(replace(confidence, answer_weights=fit_answers(network, collate, corpus)), ngrams)
+    answers, scope = fit_answers(network, collate, corpus), fit_scope(network, collate, corpus)
+    return Fitted(replace(confidence, answer_weights=answers, scope_weights=scope), ngrams)
 
 
 def calibrate(
