@@ -41,6 +41,7 @@ def test_a_negated_command_is_never_accepted(assistant, text):
             "book a flight to Oslo",
         ),
         ("don't forget to wake me at eight", "wake me at eight"),
+        ("turn off the, turn off the hall lights", "turn off the hall lights"),
         ("book a flight to um New York", "book a flight to New York"),
     ],
 )
@@ -56,8 +57,8 @@ def test_a_polite_negation_is_no_preamble(assistant):
 
 
 def test_a_negative_word_that_is_no_known_cue_is_asked_about(assistant):
-    result = assistant.parse("wake me at six it isn't funny")
-    assert (result.intent, result.decision) == ("set_alarm", "confirm")
+    result = assistant.parse("book a flight to Oslo if it isn't full")
+    assert (result.intent, result.decision) == ("book_flight", "confirm")
 
 
 @pytest.mark.parametrize("text", ["not Friday", "Friday is no good", "I can't do Friday"])

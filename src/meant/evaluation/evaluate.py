@@ -156,8 +156,8 @@ def answer(parser: Parser, examples: Sequence[Example]) -> tuple[list[Answered],
     )
     heard = answer_rows(parser, [(example, example.heard) for example in examples if example.heard])
     warnings = Counter(w for _, results in typed for result in results for w in result.warnings)
-    for warning, _ in warnings.most_common(_MAX_WARNINGS):
-        logger.warning(warning)
+    for warning, count in warnings.most_common(_MAX_WARNINGS):
+        logger.warning(f"in {count:,} of the results: {warning}")
     if len(warnings) > _MAX_WARNINGS:
         logger.warning(f"the results hold {len(warnings) - _MAX_WARNINGS:,} more warnings")
     return typed, heard

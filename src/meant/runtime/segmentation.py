@@ -45,7 +45,11 @@ def find_commands(
     for first, second in pairwise(commands):
         start, stop = words.index(first.clause.words[-1]) + 1, words.index(second.clause.words[0]) + 1
         has_join = Cue.JOIN in scores[start:stop].argmax(1)
-        if _are_one(model, first, second, has_join, profile):
+        if not has_join and second.forms[: len(first.forms)] == first.forms:  # A false start.
+            begin = words.index(first.clause.words[0])
+            scores[begin:start, Cue.FILLER] = scores[begin:start].max(1) + _PAUSE
+            merged = True
+        elif _are_one(model, first, second, has_join, profile):
             scores[start:stop, [Cue.JOIN, Cue.START]] = -np.inf
             scores[start:stop, Cue.KEEP] += 2
             joined, merged = joined + [first.clause.end] * has_join, True

@@ -20,7 +20,7 @@ from meant.training.batches import Collator, predict
 from meant.training.rows import Row
 
 # In log odds. The rest of the confidence judges scope too, so this counts only where it is fairly sure.
-_BENEFIT_OF_DOUBT = 3.2
+_BENEFIT_OF_DOUBT = 2.5
 
 
 def fit_scope(network: Network, collate: Collator, corpus: Corpus) -> Floats:
