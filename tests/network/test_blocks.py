@@ -68,15 +68,27 @@ def test_jpis_encoder():
 def test_profile_attention():
     fields = [slice(0, 2), slice(2, 5)]
     block, words, profile = ProfileAttention(D, fields, size=4), torch.randn(3, D), torch.rand(5)
+    torch.nn.init.normal_(block.bilinear.weight)
     columns = [
         array(layer.weight) @ array(profile[field]) + array(layer.bias)
         for layer, field in zip(block.projections, fields, strict=True)
     ]
     expected = []
     for e in array(words):
-        alpha = softmax(np.array([e @ array(block.bilinear.weight).T @ p for p in columns]))
+        alpha = softmax(np.array([e @ array(block.bilinear.weight).T @ p / 4 for p in columns]))
         expected.append([*e, *sum(a * p for a, p in zip(alpha, columns, strict=True))])
     same(block(words[None], profile[None])[0], expected)
+
+
+def test_profile_attention_starts_even_on_standardised_features():
+    block, profiles = ProfileAttention(D, [slice(0, 1), slice(1, 2)], size=4), torch.rand(50, 2) + 1
+    block.standardise_on(profiles)
+    at_mean, unknown, one_above = (
+        block(9 * torch.randn(1, 1, D), profile[None])[0, 0, D:]
+        for profile in (profiles.mean(0), torch.zeros(2), profiles.mean(0) + profiles.std(0, correction=0))
+    )
+    same(at_mean, array(unknown))
+    same(one_above - at_mean, array(sum(layer.weight[:, 0] for layer in block.projections) / 2))
 
 
 def test_slot_to_intent_attention():

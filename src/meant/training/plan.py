@@ -141,9 +141,7 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
             f"the English encoder knows too few of these words, so training takes the multilingual "
             f"{encoder}; --encoder chooses another"
         )
-    defaults = _defaults(
-        sum(len(row.texts) for row in rows), encoder != BILSTM, config.adapter and encoder == ENGLISH_ENCODER
-    )
+    defaults = _defaults(sum(len(row.texts) for row in rows), config.replace(encoder=encoder))
     config = config.replace(
         encoder=encoder, **{k: v for k, v in defaults.items() if getattr(config, k) is None}
     )
@@ -195,15 +193,20 @@ def _cues(config: Config, words: Counter[str], lexicon: Lexicon) -> Cues | None:
     return cues
 
 
-def _defaults(sentences: int, pretrained: bool, adapted: bool) -> dict[str, float]:
+def _defaults(sentences: int, config: Config) -> dict[str, float]:
     """Little data needs more passes and more new sentences. Much data can take more mishearing."""
 
     def epochs(for_600: int, power: float, fewest: int, most: int) -> int:
         return int(max(fewest, min(most, round(for_600 * (600 / sentences) ** power))))
 
-    large = sentences >= 5000
+    large, adapted = sentences >= 5000, config.adapter and config.encoder == ENGLISH_ENCODER
+    # The papers' presets have little augmentation, and overfit sooner.
+    if config.encoder == BILSTM:
+        passes = epochs(30, 0.47, 20, 150) if config.preset == "jpis" else epochs(100, 0.47, 2, 150)
+    else:
+        passes = epochs(20, 0.85 if config.preset == "c2a" else 0.47, 2, 40)
     return {
-        "epochs": epochs(20, 0.47, 2, 40) if pretrained else epochs(100, 0.47, 2, 150),
+        "epochs": passes,
         "student_epochs": epochs(80, 0.6, 3, 150),
         "second_epochs": epochs(5, 0.47, 2, 10),
         "spoken_rate": 0.2 if large else 0.3 if adapted else 0.4,

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -44,6 +45,8 @@ def set_up(plan: Plan) -> Setup:
     )
     if config.adapter and network.cues and config.encoder == ENGLISH_ENCODER:
         apply_adapter(network)
+    if network.profile_attention:
+        network.profile_attention.standardise_on(torch.from_numpy(np.stack([row.profile for row in rows])))
     network.to(config.device)
 
     def embed(rows: Sequence[Row]) -> Tensor:
