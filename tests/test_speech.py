@@ -57,7 +57,7 @@ def test_a_polite_negation_is_no_preamble(assistant):
 
 
 def test_a_negative_word_that_is_no_known_cue_is_asked_about(assistant):
-    result = assistant.parse("book a flight to Oslo if it isn't full")
+    result = assistant.parse("why can't I book a flight to Oslo")
     assert (result.intent, result.decision) == ("book_flight", "confirm")
 
 
@@ -68,11 +68,11 @@ def test_an_answer_that_rules_a_value_out_is_not_accepted(assistant, text):
 
 def test_an_excluded_value_is_accepted_only_with_another_in_its_place(assistant):
     alone, replaced = assistant.parse_many(
-        ["book a flight to anywhere but Lima", "book a flight to Oslo, not Lima"]
+        ["book a flight to anywhere but Lima", "wake me at seven, not eight"]
     )
-    assert [[slot.text for slot in result.excluded] for result in (alone, replaced)] == [["Lima"], ["Lima"]]
+    assert [[slot.text for slot in result.excluded] for result in (alone, replaced)] == [["Lima"], ["eight"]]
     assert (alone.slots, alone.decision) == ((), "confirm")
-    assert ([slot.text for slot in replaced.slots], replaced.decision) == (["Oslo"], "accept")
+    assert ([slot.text for slot in replaced.slots], replaced.decision) == (["seven"], "accept")
 
 
 def test_each_command_has_a_result_and_the_whole_is_not_accepted(assistant):

@@ -44,7 +44,7 @@ def test_train_takes_flags_over_set_over_the_file_and_ends_with_dev_scores(run, 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--preset", "huge"], "the presets are default, tiny, c2a, jpis"),
+        (["--preset", "huge"], "the presets are default, tiny, accurate, c2a, jpis"),
         (["--set", "epoch=1"], "epoch: unknown key; the keys are"),
         (["--set", "epochs"], "KEY=VALUE"),
         (["--set", "epochs=0"], "greater than or equal to 1"),

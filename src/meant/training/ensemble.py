@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import torch
 from torch import nn
@@ -76,6 +77,6 @@ def _take_tokens(second: Backbone, first: Backbone) -> bool:
     if len(frames[0]) != len(frames[1]) or second.featuriser.max_tokens < first.featuriser.max_tokens:
         return False
     order[list(frames[0])] = torch.tensor(frames[1])
-    embeddings = second.encoder.model.get_input_embeddings()
+    embeddings = cast(nn.Embedding, second.encoder.model.get_input_embeddings())
     embeddings.weight = nn.Parameter(embeddings.weight[order].detach(), embeddings.weight.requires_grad)
     return True
