@@ -43,12 +43,20 @@ def test_a_negated_command_is_never_accepted(assistant, text):
         ("don't forget to wake me at eight", "wake me at eight"),
         ("turn off the, turn off the hall lights", "turn off the hall lights"),
         ("book a flight to um New York", "book a flight to New York"),
+        ("book a flight to New um York", "book a flight to New York"),
+        ("wake me at half past uh six", "wake me at half past six"),
     ],
 )
 def test_only_what_was_meant_in_the_end_counts(assistant, said, bare):
     result = assistant.parse(said)
     assert meaning(result) == meaning(assistant.parse(bare))
     assert (result.negated, result.commands, result.excluded) == (False, (), ())
+
+
+@pytest.mark.parametrize("text", ["book a flight to Lima uh Oslo", "play some jazz, um, rock"])
+def test_two_values_with_a_hesitation_between_are_not_both_accepted(assistant, text):
+    result = assistant.parse(text)
+    assert result.decision == "confirm" or [slot.text for slot in result.slots] in (["Oslo"], ["rock"])
 
 
 def test_a_polite_negation_is_no_preamble(assistant):
@@ -126,10 +134,20 @@ def test_a_change_of_subject_is_understood(assistant):
         "turn off notifications",
         "what happens when I turn off the porch lights",
         "did I set an alarm for seven",
+        "cancel the alarm for seven",
+        "skip the alarm at seven",
+        "I changed my mind about the flight to Oslo",
+        "I already booked a flight to Oslo",
+        "leave the hall lights on",
     ],
 )
 def test_what_is_only_close_to_an_intent_is_not_accepted(assistant, text):
     assert assistant.parse(text).decision != "accept"
+
+
+def test_a_guard_word_is_plain_in_an_intent_whose_examples_have_one_of_its_kind(assistant):
+    result = assistant.parse("disable the hall lights, switch them off")
+    assert (result.intent, [text for text in result.warnings if "seldom" in text]) == ("lights_off", [])
 
 
 def test_a_doubtful_slot_lowers_the_overall_confidence_and_says_why(assistant):

@@ -13,7 +13,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from meant.data.fields import check_text
 from meant.data.formats.source import read_text
-from meant.data.words import Forms, word_forms
+from meant.data.words import Forms, find_phrases, word_forms
 from meant.errors import MeantError, describe, excerpt
 
 LANGUAGES = ("en", "de", "es", "fr", "zh")
@@ -75,6 +75,8 @@ class Cues(BaseModel):
 
     common_words: str = ""
     negative_words: Phrases = ()
+    guard_words: Phrases = ()
+    hesitations: Phrases = ()
     fillers: Phrases = ()
     openers: Phrases = ()
     lead_ins: Phrases = ()
@@ -97,11 +99,7 @@ class Cues(BaseModel):
 
     def negated_in(self, forms: Forms) -> list[Forms]:
         """For each negative word in a sentence, up to three words that follow it."""
-        words = every(self.negative_words)
-        stops = (
-            i + len(word) for word in words for i in range(len(forms)) if forms[i : i + len(word)] == word
-        )
-        return [forms[stop : stop + 3] for stop in stops]
+        return [forms[stop : stop + 3] for _, stop in find_phrases(forms, every(self.negative_words))]
 
     def harmless_negatives(self) -> dict[str, tuple[str, ...]]:
         """For the last word of each negative, the words that follow it in fillers."""

@@ -5,6 +5,7 @@ Punctuation, emoji and letter case are left out, because recognisers add or omit
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import regex
@@ -66,3 +67,11 @@ def split_words(text: str) -> list[Word]:
 def word_forms(text: str) -> Forms:
     """The words of `text` without their offsets."""
     return tuple(word.form for word in split_words(text))
+
+
+def find_phrases(forms: Forms, phrases: Iterable[Forms]) -> Iterator[tuple[int, int]]:
+    """The start and stop of each place where one of the phrases stands."""
+    for phrase in phrases:
+        if phrase[-1] in forms:
+            size = len(phrase)
+            yield from ((i, i + size) for i in range(len(forms)) if forms[i : i + size] == phrase)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,9 @@ from meant.runtime.clauses import Clause
 from meant.runtime.graphs import Encoded, Floats
 from meant.runtime.result import Slot
 from meant.runtime.slots import Reading, SlotReader
+
+# A value may have a filler in it, if the tagger is this sure that it is one value.
+_ONE_VALUE_FROM = 0.9
 
 
 class Command(NamedTuple):
@@ -46,6 +49,7 @@ class Command(NamedTuple):
             part[:, 0] -= eagerness
             said = [words[i] for i in positions]
             reading = reader.read(_only(self.text, said), said, part, intent, now)
+            reading = _doubt_hesitations(reading, self.text, said)
             return reading._replace(slots=tuple(_in_text(slot, self.text) for slot in reading.slots))
 
         spans = [list(span) for out, span in groupby(range(len(words)), excluded.__contains__) if out]
@@ -64,6 +68,18 @@ def _only(text: str, kept: Sequence[Word]) -> str:
         if word.start not in spared:
             characters[word.start : word.end] = " " * (word.end - word.start)
     return "".join(characters)
+
+
+def _doubt_hesitations(reading: Reading, text: str, said: Sequence[Word]) -> Reading:
+    """People correct themselves with no more than a hesitation: "to Lima, uh, Oslo"."""
+    gaps = [(a.end, b.start) for a, b in pairwise(said) if split_words(text[a.end : b.start])]
+    slots = list(reading.slots)
+    for i, (slot, following) in enumerate(zip_longest(reading.slots, reading.slots[1:])):
+        is_replaced = following and following.name == slot.name and (slot.end, following.start) in gaps
+        is_split = slot.confidence < _ONE_VALUE_FROM and any(slot.start < at < slot.end for at, _ in gaps)
+        if (is_replaced or is_split) and not slot.doubt:
+            slots[i] = replace(slot, doubt="the speaker hesitates, and may have taken this back")
+    return reading._replace(slots=tuple(slots), sure=reading.sure and slots == list(reading.slots))
 
 
 def _in_text(slot: Slot, text: str) -> Slot:

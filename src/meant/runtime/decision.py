@@ -1,9 +1,9 @@
 """A command's result: what speaks against accepting it, its overall confidence, and the decision."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from meant.data.words import word_forms
+from meant.data.words import Forms, find_phrases, word_forms
 from meant.errors import excerpt
 from meant.runtime.command import Command
 from meant.runtime.confidence import slot_features
@@ -40,8 +40,8 @@ def conclude(
     manifest, clause, (best, *_) = model.manifest, command.clause, ranking
     if clause.doubt:
         doubts += (f"the text {clause.doubt}",)
-    elif _has_stray_negative(model, command, reading, best.intent):
-        doubts += (f"the text has a negative word, and the examples of {best.intent} seldom do",)
+    elif stray := _stray_phrase(model, command, reading, best.intent):
+        doubts += (f"the text has {stray}, and the examples of {best.intent} seldom do",)
     if clause.excluded and not excluded:
         doubts += ("the text rules out something that is no slot",)
     replacing = {slot.name for slot in reading.slots if slot.confidence >= _REPLACES_FROM}
@@ -68,19 +68,26 @@ def conclude(
     )
 
 
-def _has_stray_negative(model: Model, command: Command, reading: Reading, intent: str) -> bool:
-    """One that the network took for no cue and that no slot holds, as in "Monday isn't an option"."""
+def _stray_phrase(model: Model, command: Command, reading: Reading, intent: str) -> str | None:
+    """A negative or guard word that is no cue and in no slot, as in "Monday isn't an option"."""
     manifest, words, forms = model.manifest, command.clause.words, command.forms
-    present = [one for one in manifest.negators if one[-1] in forms]
-    if not present or command.clause.negated or model.intent_numbers[intent] in manifest.negative_intents:
-        return False
-    return not model.was_trained_on(command.text) and any(
-        forms[i : i + len(negator)] == negator
-        and not any(slot.start <= word.start < slot.end for slot in reading.slots)
-        and forms[i - 1 : i] != forms[i + 1 : i + 2]  # Chinese asks "can not can".
-        for negator in present
-        for i, word in enumerate(words)
-    )
+    if command.clause.negated:
+        return None
+
+    def outside_slots(phrases: Iterable[Forms]) -> Iterator[tuple[int, int]]:
+        for start, stop in find_phrases(forms, phrases):
+            is_held = any(slot.start <= words[start].start < slot.end for slot in reading.slots)
+            if not is_held and not model.was_trained_on(command.text):
+                yield start, stop
+
+    number = model.intent_numbers[intent]
+    for i, _ in outside_slots(() if number in manifest.negative_intents else manifest.negators):
+        if forms[i - 1 : i] != forms[i + 1 : i + 2]:  # Chinese asks "can not can".
+            return "a negative word"
+    for guard in manifest.guards:
+        for start, stop in outside_slots(() if number in guard.intents else guard.phrases):
+            return f"a word such as {excerpt(command.text[words[start].start : words[stop - 1].end])}"
+    return None
 
 
 def _slots_right(model: Model, reading: Reading, intent: str) -> float | None:

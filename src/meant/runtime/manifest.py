@@ -32,6 +32,16 @@ class TiedSlots(BaseModel):
         return self.by_intent.get(intent, self.usual)
 
 
+class Guard(BaseModel):
+    """Words that change what a request asks for, such as "cancel" and "delete"."""
+
+    model_config = ConfigDict(frozen=True)
+
+    phrases: tuple[tuple[str, ...], ...]
+    intents: tuple[NonNegativeInt, ...]
+    """Those whose examples have such words. A command of any other that has one is in doubt."""
+
+
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -45,12 +55,15 @@ class Manifest(BaseModel):
     """The `commands` that examples had, such as Rasa's `a+b`."""
     filler_words: frozenset[str] = frozenset()
     """The words of the fillers, greetings and small talk that it was trained on."""
+    hesitations: frozenset[str] = frozenset()
+    """Sounds such as "um", which are fillers wherever they stand."""
     negative_words: dict[str, tuple[str, ...]] = {}
     """Each with the words before which it was harmless in those, as "not" is before "sure"."""
     negators: tuple[tuple[str, ...], ...] = ()
     """Words such as "not" and "can't". A plain command that has one is in doubt."""
     negative_intents: tuple[NonNegativeInt, ...] = ()
     """Those whose examples have such words, as a complaint's do."""
+    guards: tuple[Guard, ...] = ()
     slots: tuple[SlotLabel, ...]
     tags: tuple[TiedSlots, ...]
     intent_tags: tuple[tuple[NonNegativeInt, ...], ...]
@@ -73,7 +86,7 @@ class Manifest(BaseModel):
     checksums: dict[str, str] = {}
     """Of the folder's other files. Format 1 has none."""
 
-    @field_serializer("filler_words")
+    @field_serializer("filler_words", "hesitations")
     def _in_order(self, words: frozenset[str]) -> list[str]:
         return sorted(words)
 

@@ -27,7 +27,12 @@ def find_commands(
 ) -> list[Command]:
     """A plain text is encoded once. Any other has each command encoded again, by itself."""
     whole = model.graphs.encode(tokens, profile)
-    if whole.cue_scores is None or is_plain(whole.cue_scores) or model.was_trained_on(text):
+    hesitant = _hesitations(model.manifest, text, words)
+    if (
+        whole.cue_scores is None
+        or (is_plain(whole.cue_scores) and not hesitant)
+        or model.was_trained_on(text)
+    ):
         return [Command(text, Clause.whole(words), whole)]
     encoded = {forms_of(words): whole}
 
@@ -38,6 +43,9 @@ def find_commands(
 
     tags = whole.tag_scores.argmax(1).tolist()
     scores = _check_fillers(model.manifest, forms_of(words), whole.cue_scores)
+    for i in hesitant:
+        if scores[i].argmax() in (Cue.KEEP, Cue.FILLER):
+            scores[i, Cue.FILLER] = scores[i].max() + _PAUSE
     _check_exclusions(model.manifest, text, words, scores)
     _check_pauses(text, words, scores)
     commands, merged = list(map(command, split_clauses(words, scores, tags))), False
@@ -58,6 +66,18 @@ def find_commands(
     return [
         command(clause.maybe_several() if any(clause.start < at < clause.end for at in joined) else clause)
         for clause in split_clauses(words, scores, tags)
+    ]
+
+
+def _hesitations(manifest: Manifest, text: str, words: Sequence[Word]) -> list[int]:
+    """Their positions. One example with an "um" teaches the network to keep it, so they go by a list.
+
+    In capitals they may be the letters of a code.
+    """
+    return [
+        i
+        for i, word in enumerate(words)
+        if word.form in manifest.hesitations and not text[word.start : word.end].isupper()
     ]
 
 

@@ -16,11 +16,11 @@ from meant.config import (
     MULTILINGUAL_LARGE_ENCODER,
     Config,
 )
-from meant.cues import FILLERS, LANGUAGES, Cues, guess_language, read_cues
+from meant.cues import FILLERS, LANGUAGES, Cues, every, guess_language, read_cues
 from meant.data.examples import Dataset, Example
 from meant.data.profiles import ProfileSchema
-from meant.data.words import Forms, word_forms
-from meant.runtime.manifest import Manifest, TiedSlots
+from meant.data.words import Forms, find_phrases, word_forms
+from meant.runtime.manifest import Guard, Manifest, TiedSlots
 from meant.runtime.result import OVERALL_FROM
 from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
@@ -80,11 +80,16 @@ class Plan:
         """How many of the epochs go without the held-out sentences."""
         return min(epochs - 1, round(0.6 * epochs)) if self.held_out else epochs
 
-    def _negative_intents(self) -> tuple[int, ...]:
+    def _hesitations(self) -> frozenset[str]:
+        """But for any that begins a value or is a whole example, and so means something here."""
+        meant = {row.typed.forms[span.start] for row in self.rows for span in row.typed.spans or ()}
+        meant |= {row.typed.forms[0] for row in self.rows if len(row.typed) == 1}
+        return self.cues.words("hesitations") - meant if self.cues else frozenset()
+
+    def _intents_with(self, phrases: Sequence[Forms]) -> tuple[int, ...]:
+        """Those with one of the phrases in one example of fifty, or more."""
         sizes = Counter(row.intent for row in self.rows)
-        found = Counter(
-            row.intent for row in self.rows if self.cues and self.cues.negated_in(row.typed.forms)
-        )
+        found = Counter(row.intent for row in self.rows if any(find_phrases(row.typed.forms, phrases)))
         return tuple(sorted(intent for intent, count in found.items() if count >= sizes[intent] / 50))
 
     def manifest(self, max_tokens: int) -> Manifest:
@@ -105,9 +110,14 @@ class Plan:
             overlaps={intent: tuple(sorted(others)) for intent, others in sorted(overlaps.items())},
             multi_intents=self.multi_intents,
             filler_words=self.cues.words(*FILLERS) if self.cues else frozenset(),
+            hesitations=self._hesitations(),
             negative_words=self.cues.harmless_negatives() if self.cues else {},
             negators=self.cues.negators() if self.cues else (),
-            negative_intents=self._negative_intents(),
+            negative_intents=self._intents_with(every(self.cues.negative_words) if self.cues else ()),
+            guards=tuple(
+                Guard(phrases=tuple(phrases), intents=self._intents_with(phrases))
+                for phrases in (self.cues.guard_words if self.cues else ())
+            ),
             slots=self.labels.slots,
             tags=tuple(self.tags),
             intent_tags=tuple(tuple(sorted(found)) for found in tags),
