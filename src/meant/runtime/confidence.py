@@ -13,6 +13,9 @@ from meant.data.words import Forms
 from meant.runtime.arrays import Arrays
 from meant.runtime.graphs import Floats
 
+# Nearer to 1, the factor would only shuffle the surest results, among which an error budget must choose.
+_NO_NEAR_MISS_FROM = 0.9
+
 
 def softmax(scores: Floats) -> NDArray[np.float64]:
     odds = np.exp(scores.astype(np.float64) - scores.max(axis=-1, keepdims=True))
@@ -87,7 +90,8 @@ class Confidence(Arrays):
         if not len(weights := self.scope_weights):
             return 1.0
         score = float(vector.dot(weights[:-1])) / max(math.sqrt(vector.dot(vector)), 1e-9)
-        return _logistic([score + weights.item(-1)], [1.0])
+        factor = _logistic([score + weights.item(-1)], [1.0])
+        return factor if factor < _NO_NEAR_MISS_FROM else 1.0
 
     def slots_right(self, features: Sequence[float]) -> float | None:
         """The probability that every slot is right if the intent is."""
