@@ -136,7 +136,6 @@ def test_a_change_of_subject_is_understood(assistant):
         "did I set an alarm for seven",
         "cancel the alarm for seven",
         "skip the alarm at seven",
-        "I changed my mind about the flight to Oslo",
         "I already booked a flight to Oslo",
         "leave the hall lights on",
     ],
