@@ -1,12 +1,14 @@
-"""`python -m benchmarks.speed --data DIR --rasa PYTHON`: time and size beside accuracy, against the peers."""
+"""`python -m benchmarks.speed --data DIR`: time and size beside accuracy, against the peers."""
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -16,6 +18,7 @@ import typer
 import meant
 from benchmarks.measured import HERE, RESULTS, WORK, markdown, once, saved
 from benchmarks.throughput import parsing_rates, training_rates
+from meant.config import ENGLISH_ENCODER
 from meant.data.words import word_forms
 from meant.evaluation.metrics import Meaning, score
 
@@ -32,11 +35,25 @@ _ONE_THREAD = dict.fromkeys(
 )
 _TITLES = {
     "rasa": "Rasa 3.6.21",
+    "rasa-pretrained": "Rasa with MiniLM's features",
+    "setfit": "SetFit on MiniLM",
     "linear": "TF-IDF with CRFsuite",
     "torch": "`default` under PyTorch",
     "default": "`default`",
     "encoder": "Its bare int8 encoder",
     "tiny": "`tiny`",
+}
+_RASA_PIPELINES = {
+    "rasa": None,
+    # The default one with a dense featuriser, less the parts that these examples give nothing to do.
+    "rasa-pretrained": [
+        {"name": "WhitespaceTokenizer"},
+        {"name": "LexicalSyntacticFeaturizer"},
+        {"name": "CountVectorsFeaturizer"},
+        {"name": "CountVectorsFeaturizer", "analyzer": "char_wb", "min_ngram": 1, "max_ngram": 4},
+        {"name": "LanguageModelFeaturizer", "model_name": "bert", "model_weights": ENGLISH_ENCODER},
+        {"name": "DIETClassifier", "epochs": 100, "constrain_similarities": True},
+    ],
 }
 
 
@@ -49,8 +66,8 @@ class Subject(NamedTuple):
         return [self.python, "-I", str(HERE / "subject.py"), self.kind, *map(str, arguments)]
 
 
-def _as_rasa(examples: Sequence[meant.Example], folder: Path) -> list[str]:
-    """Write a project with Rasa's default pipeline, and give the arguments that train it."""
+def _train_rasa(python: str, examples: Sequence[meant.Example], pipeline: object, folder: Path) -> float:
+    """In a new project. With no `pipeline`, Rasa takes its default one."""
     lines: dict[str | None, list[str]] = {}
     for example in examples:
         text = example.text
@@ -58,10 +75,13 @@ def _as_rasa(examples: Sequence[meant.Example], folder: Path) -> list[str]:
             text = f"{text[: span.start]}[{text[span.start : span.end]}]({span.name}){text[span.end :]}"
         lines.setdefault(example.intent, []).append(f"    - {text}\n")
     items = "".join(f"- intent: {name}\n  examples: |\n{''.join(texts)}" for name, texts in lines.items())
-    folder.mkdir(parents=True, exist_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)  # Or Rasa would take trained parts from its cache.
+    folder.mkdir()
     (folder / "nlu.yml").write_text(f'version: "3.1"\nnlu:\n{items}', encoding="utf-8")
-    (folder / "config.yml").write_text("recipe: default.v1\nlanguage: en\npipeline: null\n")
-    return ["-m", "rasa", "train", "nlu", "--nlu", "nlu.yml", "--out", "model"]
+    (folder / "config.yml").write_text(
+        f"recipe: default.v1\nlanguage: en\npipeline: {json.dumps(pipeline)}\n"
+    )
+    return _timed([python, "-m", "rasa", "train", "nlu", "--nlu", "nlu.yml", "--out", "model"], folder)
 
 
 def _timed(command: Sequence[str], folder: Path) -> float:
@@ -110,7 +130,9 @@ def compare(subjects: dict[str, Subject], test: meant.Dataset) -> dict[str, dict
         if name != "encoder":
             gold = (Meaning(e.intent, [(s.name, e.text[s.start : s.end]) for s in e.slots]) for e, _ in rows)
             scores = score([(one, [Meaning(*rest)]) for one, (_, *rest) in zip(gold, answers, strict=True)])
-            figures[name] |= {"intent": scores.intent, "slu_f1": scores.slu_f1}
+            figures[name]["intent"] = scores.intent
+            if any(slots for *_, slots in answers):
+                figures[name]["slu_f1"] = scores.slu_f1
     return {
         name: {key: round(float(value), 3) for key, value in row.items()} for name, row in figures.items()
     }
@@ -165,6 +187,7 @@ def render_rates(results: Path) -> str:
 def main(
     data: Annotated[Path, typer.Option(help="The folder that holds the corpora.")],
     rasa: Annotated[str | None, typer.Option(help="The Python of an environment with Rasa 3.6.21.")] = None,
+    setfit: Annotated[str | None, typer.Option(help="The Python of an environment with SetFit.")] = None,
     results: Path = RESULTS,
     work: Path = WORK,
     train_only: Annotated[
@@ -175,34 +198,29 @@ def main(
     path, work, slurp = results / "speed.json", work.absolute() / "speed", data.absolute() / "slurp"
     work.mkdir(parents=True, exist_ok=True)
     ten, test = slurp / "train-10shot.jsonl", meant.read_examples(slurp / "asr-test.jsonl")
-    subjects = {
-        **({"rasa": Subject("rasa", work / "rasa" / "model", rasa)} if rasa else {}),
+    subjects = {}
+    if rasa:
+        for name, pipeline in _RASA_PIPELINES.items():
+            subjects[name] = Subject(name, work / name / "model", rasa)
+            train = partial(_train_rasa, rasa, meant.read_examples(ten), pipeline, work / name)
+            once(path, f"training {name}", train)
+    subjects |= {
+        **({"setfit": Subject("setfit", work / "setfit", setfit)} if setfit else {}),
         "linear": Subject("linear", work / "linear"),
         "torch": Subject("torch", work / "default.pt"),
         "default": Subject("meant", work / "default"),
         "encoder": Subject("encoder", work / "default" / "encoder.onnx"),
         "tiny": Subject("meant", work / "tiny"),
     }
-    if rasa:
-        once(
-            path,
-            "training rasa",
-            lambda: _timed([rasa, *_as_rasa(meant.read_examples(ten), work / "rasa")], work / "rasa"),
-        )
-    commands = {name: subjects[name].command("train", ten, work / name) for name in ("linear", "default")}
-    commands["tiny"] = [
-        sys.executable,
-        "-m",
-        "meant",
-        "train",
-        str(ten),
-        "--preset",
-        "tiny",
-        "--output",
-        "tiny",
-    ]
-    for name, command in commands.items():
-        once(path, f"training {name}", lambda command=command: _timed(command, work))
+    for name in ("setfit", "linear", "default"):
+        if name in subjects:
+            once(
+                path,
+                f"training {name}",
+                partial(_timed, subjects[name].command("train", ten, work / name), work),
+            )
+    tiny = [sys.executable, "-m", "meant", "train", str(ten), "--preset", "tiny", "--output", "tiny"]
+    once(path, "training tiny", partial(_timed, tiny, work))
     if train_only:
         return
     once(path, "ten", lambda: compare(subjects, test))

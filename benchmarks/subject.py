@@ -23,7 +23,13 @@ PACKAGES = {
     "torch": ["meant", "torch", "transformers"],
     "linear": ["scikit-learn", "python-crfsuite"],
     "rasa": ["rasa"],
+    "rasa-pretrained": ["rasa", "transformers"],
+    "setfit": ["setfit"],
 }
+
+
+def _rows(data: str) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in Path(data).read_text(encoding="utf-8").splitlines()]
 
 
 def _around(words: list[str]) -> list[list[str]]:
@@ -46,7 +52,7 @@ def train_linear(data: str, folder: Path) -> None:
     from sklearn.pipeline import make_pipeline, make_union
     from sklearn.svm import LinearSVC
 
-    rows = [json.loads(line) for line in Path(data).read_text(encoding="utf-8").splitlines()]
+    rows = _rows(data)
     grams = TfidfVectorizer(ngram_range=(1, 2)), TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5))
     model = make_pipeline(make_union(*grams), LinearSVC(random_state=0))
     model.fit([row["text"] for row in rows], [row["intent"] for row in rows])
@@ -99,6 +105,26 @@ def open_rasa(folder: Path) -> Parse:
         ]
 
     return parse
+
+
+def train_setfit(data: str, folder: Path) -> None:
+    """With its paper's 20 rounds of pairs. The library's default, every pair, takes 15 times the steps."""
+    from datasets import Dataset
+    from setfit import SetFitModel, Trainer, TrainingArguments
+
+    rows = Dataset.from_list([{"text": row["text"], "label": row["intent"]} for row in _rows(data)])
+    model = SetFitModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
+    settings = TrainingArguments(num_iterations=20, seed=0, save_strategy="no", report_to="none")
+    Trainer(model, settings, rows).train()
+    model.save_pretrained(folder)
+
+
+def open_setfit(folder: Path) -> Parse:
+    """It finds no slots."""
+    from setfit import SetFitModel
+
+    model = SetFitModel.from_pretrained(str(folder))
+    return lambda text: (str(model.predict(text, show_progress_bar=False)), [])
 
 
 def train_meant(data: str, folder: Path) -> None:
@@ -194,7 +220,7 @@ def peak_megabytes() -> float:
 def answer(kind: str, path: Path) -> None:
     """For each line of inputs, a line of times and answers. After the last, the sizes."""
     out, sys.stdout = sys.stdout, sys.stderr
-    parse = globals()[f"open_{kind}"](path)
+    parse = globals()[f"open_{kind.partition('-')[0]}"](path)
     for line in sys.stdin:
         found = []
         for item in json.loads(line):
