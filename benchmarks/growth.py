@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -78,11 +79,21 @@ def lines(size: int, given: Given) -> Callable[[], object]:
             json.dumps({"text": given.rng.choice(given.examples).text}) + "\n" for _ in range(size)
         )
 
-    def work() -> None:
-        with Path(os.devnull).open("w") as sink, redirect_stdout(sink), suppress(SystemExit):
-            command(["parse", str(given.model), "--input", str(path)])
+    return partial(_quietly, "parse", given.model, "--input", path)
 
-    return work
+
+def log_lines(size: int, given: Given) -> Callable[[], object]:
+    """Nearly all differ, which is the worst case. `train --logs` reads and samples them in the same way."""
+    words, path = [example.text.split()[-1] for example in given.examples], given.scratch / "log.jsonl"
+    with path.open("w") as stream:
+        for example in given.rng.choices(given.examples, k=size):
+            print(json.dumps({"text": " ".join([example.text, *given.rng.choices(words, k=2)])}), file=stream)
+    return partial(_quietly, "review", given.model, path, "--pick", 200)
+
+
+def _quietly(*arguments: object) -> None:
+    with Path(os.devnull).open("w") as sink, redirect_stdout(sink), suppress(SystemExit):
+        command(list(map(str, arguments)))
 
 
 CASES = {
@@ -92,6 +103,7 @@ CASES = {
     list_entries: ("List entries: indexing, and 100 lookups by sound", 10_000),
     sentence_length: ("Words in each of 1,000 sentences", 20),
     lines: ("Lines for `parse --input`", 100_000),
+    log_lines: ("Different lines in the log of `review --pick`", 100_000),
 }
 
 

@@ -24,10 +24,9 @@ from meant.review.candidates import find_candidates
 from meant.review.logs import read_logs
 from meant.review.picking import by_worth
 
-SEEDS, _LABELS, _FEW = (0, 1, 2), 200, 4000
+SEEDS, _LABELS = (0, 1, 2), 200
 _ROWS = {
     "examples": "The examples alone",
-    "few-logs": f"With {_FEW:,} lines of the logs",
     "logs": "With logs",
     "picked": f"With logs and {_LABELS} picked labels",
     "random": f"With logs and {_LABELS} random labels",
@@ -92,8 +91,6 @@ def _model(split: Split, row: str, seed: int, folder: Path) -> meant.Parser:
     tested = {word_forms(example.text) for example in (*split.examples, *split.test)}
     traffic = {forms: e for e in split.traffic if (forms := word_forms(e.text)) and forms not in tested}
     lines = [json.dumps({"text": e.text}) + "\n" for e in split.traffic if word_forms(e.text) in traffic]
-    if row == "few-logs":
-        lines = random.Random(seed).sample(lines, _FEW)
     folder.mkdir(parents=True, exist_ok=True)
     (log := folder / f"{row}-{seed}.jsonl").write_text("".join(lines), encoding="utf-8")
     labels = []
