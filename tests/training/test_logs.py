@@ -16,8 +16,8 @@ from meant.runtime.command import Command
 from meant.runtime.folder import WORDS
 from meant.training import checkpoints, pipeline
 from meant.training.logs import labelling, stage
-from meant.training.logs.labelling import label
-from meant.training.logs.vote import Vectors, vote
+from meant.training.logs.labelling import label, select
+from meant.training.logs.vote import Vectors, Vote, vote
 from meant.training.plan import Logged, make_plan
 from meant.training.rows import NO_INTENT, Row, Sentence
 
@@ -68,6 +68,15 @@ def test_unrelated_requests_do_not_outvote_one_another(count):
     found = voted(0.9 * np.eye(3)[:count], clusters(*[1] * count)[0])
     assert found.intent.tolist() == [*range(count)]
     assert min(found.probability.min(), found.scope.min()) > 0.8
+
+
+@pytest.mark.parametrize(("outside", "learnt"), [(1, 20), (20, 10)])
+def test_borderline_requests_are_left_out_where_much_of_the_log_is_out_of_scope(outside, learnt):
+    scope = np.repeat([0.9, 0.6, 0.05], [10, 10, outside])
+    first = np.zeros(len(scope), dtype=np.intp)
+    sure, out_of_scope = select(Vote(first, np.ones(len(scope)), scope, first), scope < 0.1)
+    assert np.flatnonzero(sure).tolist() == [*range(learnt)]
+    assert out_of_scope.sum() == outside
 
 
 def bag_of_words(sentences):

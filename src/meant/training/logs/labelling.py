@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from meant.data.examples import SlotLabel
 from meant.data.marks import spoken_words
@@ -25,10 +26,14 @@ from meant.training.rows import NO_INTENT, Row, Sentence
 MAX_REQUESTS = 20_000
 _MAX_EXAMPLES = 50
 """Of each intent, for the second encoder."""
-_SURE_FROM, _IN_SCOPE_FROM, _OUT_OF_SCOPE_BELOW = 0.5, 0.5, 0.2
+_SURE_FROM, _OUT_OF_SCOPE_BELOW = 0.5, 0.2
+# The more of a log is plainly out of scope, the more of the rest is too. These are two such shares, and the
+# `scope` that a request needs at each.
+_OUTSIDE_SHARES, _IN_SCOPE_FROM = (0.1, 0.3), (0.5, 0.7)
 _SLOTS_FROM, _RISKY = 0.3, 0.2
 
 Encode = Callable[[Sequence[Forms]], Floats]
+Mask = NDArray[np.bool_]
 
 
 class _Plain(NamedTuple):
@@ -43,16 +48,17 @@ def label(plan: Plan, first: Parser, encode: Encode, requests: Sequence[LoggedRe
     examples = _examples(plan)
     votes, find_spans = _vote(first, encode, plain, examples), _span_finder(plan)
     complaints = {row.intent for row in plan.rows if plan.cues and plan.cues.negated_in(row.typed.forms)}
+    rejected = np.array([one.candidate.result.decision == "reject" for one in plain])
     early, late, outside = list[Row](), list[Row](), list[Row]()
-    for one, intent, probability, scope, nearest in zip(
-        plain, *(part.tolist() for part in votes), strict=True
+    for one, intent, nearest, is_sure, is_outside in zip(
+        plain, votes.intent.tolist(), votes.nearest.tolist(), *select(votes, rejected), strict=True
     ):
         forms, result = forms_of(one.words), one.candidate.result
         profile = plan.schema.encode(one.candidate.unlabelled.profile)
         agreed = result.ranking[0].intent == plan.labels.intents[intent]
-        if scope < _OUT_OF_SCOPE_BELOW and result.decision == "reject":
+        if is_outside:
             outside.append(Row(Sentence(forms), (), plan.labels.intent_numbers.get(None, NO_INTENT), profile))
-        if scope < _IN_SCOPE_FROM or probability < _SURE_FROM:
+        if not is_sure:
             continue
         if plan.schema.fields and not agreed:  # The second encoder knows nothing of the profile.
             continue
@@ -61,6 +67,13 @@ def label(plan: Plan, first: Parser, encode: Encode, requests: Sequence[LoggedRe
         row = Row(Sentence(forms, find_spans(one, intent) if agreed else None), (), intent, profile)
         (late if examples[nearest].typed.forms in plan.held_out else early).append(row)
     return Logged(early, late, outside)
+
+
+def select(votes: Vote, rejected: Mask) -> tuple[Mask, Mask]:
+    """The requests that are surely of their intent, and those that are surely out of scope."""
+    outside = rejected & (votes.scope < _OUT_OF_SCOPE_BELOW)
+    in_scope = votes.scope >= np.interp(outside.mean(), _OUTSIDE_SHARES, _IN_SCOPE_FROM)
+    return in_scope & (votes.probability >= _SURE_FROM), outside
 
 
 def _vote(first: Parser, encode: Encode, plain: Sequence[_Plain], examples: Sequence[Row]) -> Vote:
