@@ -136,6 +136,10 @@ def test_a_change_of_subject_is_understood(assistant):
         "did I set an alarm for seven",
         "cancel the alarm for seven",
         "skip the alarm at seven",
+        pytest.param(
+            "I changed my mind about the flight to Oslo",
+            marks=pytest.mark.xfail(reason="training has no negation of this form", strict=False),
+        ),
         "I already booked a flight to Oslo",
         "leave the hall lights on",
     ],
