@@ -66,7 +66,7 @@ def training_rates(examples: meant.Dataset) -> dict[str, float]:
         plan, network = setup.plan, setup.network.train()
         corpus = Corpus.of(plan, plan.rows, setup.backbone.featuriser.tokenizer.get_vocab())
         objective = FineTuning(network, setup.collate, corpus)
-        trainer = Trainer(name, network, network.pretrained(), plan.config, Environment())
+        trainer = Trainer(name, network, network.at_encoder_rate(), plan.config, Environment())
         start = time.perf_counter()
         epoch = objective.batches(rng)
         drawing[name], batches = (time.perf_counter() - start) / sum(map(len, epoch)), iter(epoch)

@@ -123,7 +123,7 @@ class Config(BaseModel):
     batch_size: int | None = Field(default=None, ge=1)
     """By default 32, and 64 for large data."""
     encoder_rate: float = Field(default=2e-4, gt=0)
-    """For a pretrained encoder. The BiLSTM learns at `head_rate`."""
+    """For a pretrained encoder, with cross and contrastive attention. The BiLSTM learns at `head_rate`."""
     head_rate: float = Field(default=5e-3, gt=0)
     beta2: float = Field(default=0.999, gt=0, lt=1)
     warmup: float = Field(default=0.1, ge=0)

@@ -8,6 +8,10 @@ import meant
 from meant.cli.demo import AMBIGUOUS, BY_PLANE, BY_TRAIN, EXAMPLES, MISHEARD, PLAIN
 from meant.config import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 from meant.runtime.graphs import Graphs
+from meant.training.batches import predict
+from meant.training.pipeline import fine_tune
+from meant.training.setup import set_up
+from meant.training.trainer import Environment
 
 REAL = {"encoder": ENGLISH_ENCODER, "encoder_rate": 2e-4, "freeze_embeddings": True, "bfloat16": None}
 
@@ -43,6 +47,15 @@ def test_each_architecture_learns(train, settings):
     scores = meant.evaluate(parser, unseen()).text
     assert scores.intent >= 65
     assert scores.slu_f1 >= 40
+
+
+def test_c2as_blocks_do_not_drown_the_sentences_own_vector():
+    """MiniLM is half as wide as RoBERTa-base, so it takes a higher rate to show the same."""
+    settings = {"epochs": 1, "batch_size": 4, "head_rate": 5e-3, "pool_size": 20, **REAL}
+    setup = set_up(plan(home(each=16, heard=True), preset="c2a", **settings))
+    network, _ = fine_tune(setup, Environment())
+    own = predict(network, setup.collate, setup.collate.groups(setup.plan.rows)).vectors
+    assert network.contrastive(network.cross(own, own)).norm() < 1.5 * own.norm()
 
 
 @pytest.mark.parametrize("kind", ["xlnet", "electra", "roberta"])

@@ -81,8 +81,15 @@ class Network(nn.Module):
         self.second: Encoder | None = None
         self.second_scale = 1.0
 
-    def pretrained(self) -> set[nn.Parameter]:
-        return set(self.encoder.parameters()) if isinstance(self.encoder, PretrainedEncoder) else set()
+    def at_encoder_rate(self) -> set[nn.Parameter]:
+        """A pretrained encoder's parameters, and those of C²A-SLU's blocks on top of it.
+
+        At the heads' rate, what contrastive attention takes from its pool soon outgrows the sentence's own
+        vector, and each refresh of the pool then undoes what was learnt.
+        """
+        if not isinstance(self.encoder, PretrainedEncoder):
+            return set()
+        return {p for part in (self.encoder, self.cross, self.contrastive) if part for p in part.parameters()}
 
     def encode(self, inputs: Inputs) -> Outputs:
         states = self.dropout(self.encoder(inputs.ids, inputs.token_mask))

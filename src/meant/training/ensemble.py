@@ -40,7 +40,7 @@ class Ensemble:
         self._second.prior = self._first.prior
         start_intents(self._second.to(config.device), self._collate, corpus)
         self._trainer = Trainer(
-            "Training the second encoder", self._second, self._second.pretrained(), config, env
+            "Training the second encoder", self._second, self._second.at_encoder_rate(), config, env
         )
 
     def train(self, corpus: Corpus, logged: Sequence[Row], until: int) -> None:

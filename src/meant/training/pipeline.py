@@ -63,7 +63,7 @@ def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
 
     start_intents(network, collate, corpus)
     ensemble = Ensemble(setup, corpus, env) if plan.config.ensemble else None
-    trainer = Trainer("Training", network, network.pretrained(), plan.config, env)
+    trainer = Trainer("Training", network, network.at_encoder_rate(), plan.config, env)
     objective = FineTuningWithLogs(network, collate, corpus, logged, out_of_scope)
     trainer.train(objective, plan.before_calibration(epochs))
     student = Student(network, collate, corpus, env) if plan.config.student else None

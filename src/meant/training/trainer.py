@@ -47,14 +47,14 @@ class Environment:
 
 class Trainer:
     def __init__(
-        self, name: str, module: nn.Module, pretrained: Collection[Tensor], config: Config, env: Environment
+        self, name: str, module: nn.Module, slow: Collection[Tensor], config: Config, env: Environment
     ) -> None:
-        """The `pretrained` parameters learn at the encoder's rate. A checkpoint under `name` is taken up."""
+        """The `slow` parameters learn at the encoder's rate. A checkpoint under `name` is taken up."""
         self._name, self._module, self._config, self._env = name, module, config, env
         self._learnt = [p for p in module.parameters() if p.requires_grad]
         # A frozen part can be had again, unless it was derived from a network that has since moved on.
-        self._saved = [p for p in module.parameters() if p.requires_grad or p not in pretrained]
-        groups = [{"params": [p for p in self._learnt if (p in pretrained) == s]} for s in (True, False)]
+        self._saved = [p for p in module.parameters() if p.requires_grad or p not in slow]
+        groups = [{"params": [p for p in self._learnt if (p in slow) == s]} for s in (True, False)]
         self._adam = torch.optim.AdamW(groups, betas=(0.9, config.beta2), weight_decay=0.01, fused=True)
         self._done, self._steps, self._warm_at = 0, 0, 0.0
         self._best: tuple[float, int, list[Tensor]] = (-torch.inf, 0, [])
