@@ -136,16 +136,47 @@ def test_a_change_of_subject_is_understood(assistant):
         "did I set an alarm for seven",
         "cancel the alarm for seven",
         "skip the alarm at seven",
-        pytest.param(
-            "I changed my mind about the flight to Oslo",
-            marks=pytest.mark.xfail(reason="training has no negation of this form", strict=False),
-        ),
+        "I changed my mind about the flight to Oslo",
         "I already booked a flight to Oslo",
         "leave the hall lights on",
     ],
 )
 def test_what_is_only_close_to_an_intent_is_not_accepted(assistant, text):
     assert assistant.parse(text).decision != "accept"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "if it rains turn on the porch lights",
+        "turn on the porch lights unless it rains",
+        "book a flight to Oslo if it's cheap",
+        "turn off the kitchen lights when I leave",
+        "could you, um, turn on the hall lights as soon as we get home",
+        "play jazz if you can find my old playlist, but only if nobody is asleep",
+        "If the weather in Lima is good on Friday, book a flight to Lima.",
+        "check the weather in Oslo and if so book a flight to Oslo",
+        "When I get home, turn on the hall lights and play some jazz",
+    ],
+)
+def test_a_command_with_a_condition_is_not_accepted(assistant, text):
+    result = assistant.parse(text)
+    assert {one.intent for one in (result, *result.commands) if one.decision == "accept"} <= {"get_weather"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "wake me at seven if you can",
+        "if you don't mind turn off the hall lights",
+        "I was wondering if you could play some jazz",
+        "when you get a chance turn off the hall lights",
+        "tell me if it will rain in Oslo",
+        "I changed my mind, book a flight to Oslo",
+    ],
+)
+def test_politeness_and_a_question_are_no_condition(assistant, text):
+    assert assistant.parse(text).decision == "accept"
 
 
 def test_a_guard_word_is_plain_in_an_intent_whose_examples_have_one_of_its_kind(assistant):

@@ -76,6 +76,9 @@ class Cues(BaseModel):
     common_words: str = ""
     negative_words: Phrases = ()
     guard_words: Phrases = ()
+    conditions: Phrases = ()
+    guard_exceptions: Phrases = ()
+    question_words: Phrases = ()
     hesitations: Phrases = ()
     fillers: Phrases = ()
     openers: Phrases = ()
@@ -108,6 +111,13 @@ class Cues(BaseModel):
         }
         lasts = sorted({wording[-1] for wording in every(self.negative_words)})
         return {last: tuple(sorted(after for word, after in pairs if word == last)) for last in lasts}
+
+    def harmless_guards(self) -> tuple[Forms, ...]:
+        """The exceptions, and what stands around a guard word or a condition in a filler: "if you can"."""
+        guarded = every([*self.guard_words, *self.conditions])
+        fillers = (wording for kind in FILLERS for wording in every(getattr(self, kind)))
+        polite = {one[max(0, a - 2) : b + 3] for one in fillers for a, b in find_phrases(one, guarded)}
+        return tuple(sorted(polite.union(every(self.guard_exceptions))))
 
     def negators(self) -> tuple[Forms, ...]:
         """The negative words, but for one such as "no", which also leads into what is meant."""

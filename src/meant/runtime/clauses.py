@@ -35,6 +35,8 @@ class Clause(NamedTuple):
     """The probability of the likeliest other reading that would change the meaning."""
     doubt: str = ""
     """What another reading is, where it is likely enough to ask about."""
+    said: Sequence[tuple[Word, int]] = ()
+    """Each word with its cue, those that were dropped too. It is empty for a plain command."""
 
     @classmethod
     def whole(cls, words: Sequence[Word]) -> "Clause":
@@ -129,4 +131,5 @@ def _clause(words: Sequence[Word], cues: Sequence[int], probabilities: NDArray[n
         negated,
         max(risks),
         next((doubt for doubt, risk, low in zip(_DOUBTS, risks, _ASK_FROM, strict=True) if risk >= low), ""),
+        list(zip(words, cues, strict=True)),
     )

@@ -1,12 +1,13 @@
 """A command's result: what speaks against accepting it, its overall confidence, and the decision."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
-from meant.data.words import Forms, find_phrases, word_forms
+from meant.data.words import word_forms
 from meant.errors import excerpt
 from meant.runtime.command import Command
 from meant.runtime.confidence import slot_features
+from meant.runtime.guards import stray_phrase
 from meant.runtime.model import Model
 from meant.runtime.result import DIGITS, RankedIntent, Result, Slot, decide
 from meant.runtime.slots import Reading
@@ -40,7 +41,7 @@ def conclude(
     manifest, clause, (best, *_) = model.manifest, command.clause, ranking
     if clause.doubt:
         doubts += (f"the text {clause.doubt}",)
-    elif stray := _stray_phrase(model, command, reading, best.intent):
+    elif stray := stray_phrase(model, command, reading, best.intent):
         doubts += (f"the text has {stray}, and the examples of {best.intent} seldom do",)
     if clause.excluded and not excluded:
         doubts += ("the text rules out something that is no slot",)
@@ -66,28 +67,6 @@ def conclude(
         clause.negated,
         excluded,
     )
-
-
-def _stray_phrase(model: Model, command: Command, reading: Reading, intent: str) -> str | None:
-    """A negative or guard word that is no cue and in no slot, as in "Monday isn't an option"."""
-    manifest, words, forms = model.manifest, command.clause.words, command.forms
-    if command.clause.negated:
-        return None
-
-    def outside_slots(phrases: Iterable[Forms]) -> Iterator[tuple[int, int]]:
-        for start, stop in find_phrases(forms, phrases):
-            is_held = any(slot.start <= words[start].start < slot.end for slot in reading.slots)
-            if not is_held and not model.was_trained_on(command.text):
-                yield start, stop
-
-    number = model.intent_numbers[intent]
-    for i, _ in outside_slots(() if number in manifest.negative_intents else manifest.negators):
-        if forms[i - 1 : i] != forms[i + 1 : i + 2]:  # Chinese asks "can not can".
-            return "a negative word"
-    for guard in manifest.guards:
-        for start, stop in outside_slots(() if number in guard.intents else guard.phrases):
-            return f"a word such as {excerpt(command.text[words[start].start : words[stop - 1].end])}"
-    return None
 
 
 def _slots_right(model: Model, reading: Reading, intent: str) -> float | None:

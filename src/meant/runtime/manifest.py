@@ -39,7 +39,9 @@ class Guard(BaseModel):
 
     phrases: tuple[tuple[str, ...], ...]
     intents: tuple[NonNegativeInt, ...]
-    """Those whose examples have such words. A command of any other that has one is in doubt."""
+    """Those in which such words are plain. A command of any other that has one is in doubt."""
+    whole_text: bool = False
+    """Whether they bear on the text's other commands too, as a condition does."""
 
 
 class Manifest(BaseModel):
@@ -64,6 +66,8 @@ class Manifest(BaseModel):
     negative_intents: tuple[NonNegativeInt, ...] = ()
     """Those whose examples have such words, as a complaint's do."""
     guards: tuple[Guard, ...] = ()
+    guard_exceptions: tuple[tuple[str, ...], ...] = ()
+    """Phrases in which a guard's words change nothing, such as "if possible"."""
     slots: tuple[SlotLabel, ...]
     tags: tuple[TiedSlots, ...]
     intent_tags: tuple[tuple[NonNegativeInt, ...], ...]

@@ -19,13 +19,14 @@ from meant.config import (
 from meant.cues import FILLERS, LANGUAGES, Cues, every, guess_language, read_cues
 from meant.data.examples import Dataset, Example
 from meant.data.profiles import ProfileSchema
-from meant.data.words import Forms, find_phrases, word_forms
-from meant.runtime.manifest import Guard, Manifest, TiedSlots
+from meant.data.words import Forms, word_forms
+from meant.runtime.manifest import Manifest, TiedSlots
 from meant.runtime.result import OVERALL_FROM
 from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
 from meant.tokenizer import choose_encoder
 from meant.training.commands import separate
+from meant.training.guards import find_guards, intents_with
 from meant.training.rows import Labels, Row, Sentence, build_rows, count_words
 from meant.training.tied_slots import tie_slots, with_tags
 from meant.values.slot_values import SlotValues
@@ -86,12 +87,6 @@ class Plan:
         meant |= {row.typed.forms[0] for row in self.rows if len(row.typed) == 1}
         return self.cues.words("hesitations") - meant if self.cues else frozenset()
 
-    def _intents_with(self, phrases: Sequence[Forms]) -> tuple[int, ...]:
-        """Those with one of the phrases in one example of fifty, or more."""
-        sizes = Counter(row.intent for row in self.rows)
-        found = Counter(row.intent for row in self.rows if any(find_phrases(row.typed.forms, phrases)))
-        return tuple(sorted(intent for intent, count in found.items() if count >= sizes[intent] / 50))
-
     def manifest(self, max_tokens: int) -> Manifest:
         intents = tuple(intent for intent in self.labels.intents if intent is not None)
         tags: list[set[int]] = [set() for _ in self.labels.intents]
@@ -113,11 +108,9 @@ class Plan:
             hesitations=self._hesitations(),
             negative_words=self.cues.harmless_negatives() if self.cues else {},
             negators=self.cues.negators() if self.cues else (),
-            negative_intents=self._intents_with(every(self.cues.negative_words) if self.cues else ()),
-            guards=tuple(
-                Guard(phrases=tuple(phrases), intents=self._intents_with(phrases))
-                for phrases in (self.cues.guard_words if self.cues else ())
-            ),
+            negative_intents=intents_with(self.rows, every(self.cues.negative_words) if self.cues else ()),
+            guards=find_guards(self.rows, self.cues) if self.cues else (),
+            guard_exceptions=self.cues.harmless_guards() if self.cues else (),
             slots=self.labels.slots,
             tags=tuple(self.tags),
             intent_tags=tuple(tuple(sorted(found)) for found in tags),
