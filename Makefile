@@ -1,7 +1,9 @@
 # Each target sets up .venv with pip first. PYTHON chooses the interpreter, 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constraints.txt
+# Most of what is installed is never imported, so Python compiles only the rest, on first use.
+INSTALL := $(BIN)/pip install --disable-pip-version-check --no-compile --constraint constraints.txt
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test fuzz soak test-voice-agents test-home-assistant
 
