@@ -15,8 +15,13 @@ def test_a_condition_is_plain_in_a_question_and_in_an_intent_whose_examples_have
     }
     examples = [example(text, intent) for intent, own in texts.items() for text in own]
     manifest = plan(examples, language="en").manifest(512)
-    (guard,) = (guard for guard in manifest.guards if ("unless",) in guard.phrases)
-    assert {manifest.intents[number] for number in guard.intents} == {"fees", "remind"}
+
+    def plain_in(*phrase):
+        guards = (guard for guard in manifest.guards if phrase in guard.phrases)
+        return set.intersection(*({manifest.intents[number] for number in g.intents} for g in guards))
+
+    assert plain_in("if") == {"fees", "remind"}
+    assert plain_in("unless") == plain_in("only", "if") == set()
 
 
 @pytest.mark.parametrize(
