@@ -157,6 +157,7 @@ def test_quality_floor_with_the_real_encoder(demo):
 @needs_shared_data
 def test_c2a_with_minilm_on_a_part_of_snips(tmp_path):
     examples = meant.read_examples(SHARED / "snips" / "dev.jsonl")[::10]
-    parser = meant.train(examples, tmp_path / "m", meant.Config(preset="c2a", epochs=6), progress=False)
+    config = meant.Config(preset="c2a", epochs=6, batch_size=8)
+    parser = meant.train(examples, tmp_path / "m", config, progress=False)
     assert parser.parse("what is the weather in paris").intent == "GetWeather"
     assert json.loads((parser.path / "meant.json").read_text())["config"]["encoder"] == ENGLISH_ENCODER
