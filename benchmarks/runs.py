@@ -117,13 +117,14 @@ class Runner:
         if setup.plan.config.pretrains:
             self._pre_train(table, setup)
             reached("After pre-training")
-        network, fitted = pipeline.fine_tune(setup, Environment(progress=True))
+        network, fitted = pipeline.fine_tune(setup, env := Environment(progress=True))
         reached("After fine-tuning")
         pipeline.save(setup, network, fitted, model)
         return {
             "config": setup.plan.config.model_dump(),
             "cpu_seconds": round(time.process_time() - start),
             "machine": f"{platform.machine()}, {os.cpu_count()} cores, torch {torch.__version__}",
+            **({"dev_scores": [round(score, 4) for score in env.dev_scores]} if env.dev_scores else {}),
             **({"pairs": stages} if stages else {}),
         }
 

@@ -47,6 +47,9 @@ def test_a_table_shares_work_saves_its_runs_and_resumes(tmp_path, encoder, monke
     assert counts == [2, 2]
     assert re.search(r"\| Full \| 2 \| [\d.]+ ± [\d.]+ \|", table)
     assert "| Oracle | not run |" in table
+    (first,) = (tmp_path / "results" / "small").glob("full-0-*.json")
+    (minus_loss,) = json.loads(first.read_bytes())["dev_scores"]
+    assert minus_loss < 0
     *counts, table = run()
     assert counts == [0, 1]
     assert "over `full`" in table

@@ -43,6 +43,8 @@ class Environment:
     processes: ProcessGroup = field(default_factory=ProcessGroup)
     checkpoint: Checkpoint = field(default_factory=Checkpoint)
     progress: bool = False
+    dev_scores: list[float] = field(default_factory=list)
+    """The run adds each epoch's, where dev data chooses the epoch."""
 
 
 class Trainer:
@@ -107,6 +109,7 @@ class Trainer:
         self._done += 1
         if score is not None:
             score = float(self._env.processes.total(torch.tensor(score, dtype=torch.float64)))
+            self._env.dev_scores.append(score)
             if score >= self._best[0]:  # On a tie the later epoch wins: a small dev set ties often.
                 self._best = score, self._done, [p.detach().clone() for p in self._learnt]
             if self._done == until or self._done - self._best[1] >= (self._config.patience or until):
