@@ -179,6 +179,28 @@ def test_politeness_and_a_question_are_no_condition(assistant, text):
     assert assistant.parse(text).decision == "accept"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I might book a flight to Oslo",
+        "maybe I should turn off the hall lights",
+        "we're thinking about booking a train to Lima",
+        "I nearly set an alarm for seven",
+        "I turned on the porch lights by mistake",
+        "has my alarm been set for seven",
+    ],
+)
+def test_a_command_that_is_only_considered_or_reported_is_not_accepted(assistant, text):
+    assert assistant.parse(text).decision != "accept"
+
+
+@pytest.mark.parametrize(
+    "text", ["I might as well book a flight to Oslo", "should I take an umbrella in Oslo"]
+)
+def test_a_decision_and_a_question_are_no_hedge(assistant, text):
+    assert not [warning for warning in assistant.parse(text).warnings if "seldom" in warning]
+
+
 def test_a_guard_word_is_plain_in_an_intent_whose_examples_have_one_of_its_kind(assistant):
     result = assistant.parse("disable the hall lights, switch them off")
     assert (result.intent, [text for text in result.warnings if "seldom" in text]) == ("lights_off", [])

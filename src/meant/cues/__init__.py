@@ -77,6 +77,7 @@ class Cues(BaseModel):
     negative_words: Phrases = ()
     guard_words: Phrases = ()
     conditions: Phrases = ()
+    hedges: Phrases = ()
     guard_exceptions: Phrases = ()
     question_words: Phrases = ()
     hesitations: Phrases = ()
@@ -113,8 +114,8 @@ class Cues(BaseModel):
         return {last: tuple(sorted(after for word, after in pairs if word == last)) for last in lasts}
 
     def harmless_guards(self) -> tuple[Forms, ...]:
-        """The exceptions, and what stands around a guard word or a condition in a filler: "if you can"."""
-        guarded = every([*self.guard_words, *self.conditions])
+        """The exceptions, and what stands around a guard word of any kind in a filler: "if you can"."""
+        guarded = every([*self.guard_words, *self.conditions, *self.hedges])
         fillers = (wording for kind in FILLERS for wording in every(getattr(self, kind)))
         polite = {one[max(0, a - 2) : b + 3] for one in fillers for a, b in find_phrases(one, guarded)}
         return tuple(sorted(polite.union(every(self.guard_exceptions))))

@@ -1,4 +1,4 @@
-"""The intents in which a guard word, a condition or a negative word is nothing unusual."""
+"""The intents in which a guard word, a condition, a hedge or a negative word is nothing unusual."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,14 +24,16 @@ def intents_with(
 
 
 def find_guards(rows: Sequence[Row], cues: Cues) -> tuple[Guard, ...]:
-    """An intent that is often put as a question does nothing that a condition could forbid."""
-    exceptions, conditions = cues.harmless_guards(), every(cues.conditions)
+    """An intent that is often put as a question does nothing that a condition or a hedge could forbid."""
+    exceptions = cues.harmless_guards()
     asking = intents_with(rows, every(cues.question_words), share=1 / 3)
-    unconditional = sorted({*intents_with(rows, conditions, exceptions), *asking})
+
+    def guard(phrases: Sequence[Forms], exempt: Sequence[int] = (), whole_text: bool = False) -> Guard:
+        intents = sorted({*intents_with(rows, phrases, exceptions), *exempt})
+        return Guard(phrases=tuple(phrases), intents=tuple(intents), whole_text=whole_text)
+
     return (
-        *(
-            Guard(phrases=tuple(kind), intents=intents_with(rows, kind, exceptions))
-            for kind in cues.guard_words
-        ),
-        Guard(phrases=tuple(conditions), intents=tuple(unconditional), whole_text=True),
+        *map(guard, cues.guard_words),
+        *(guard(kind, asking) for kind in cues.hedges),
+        guard(every(cues.conditions), asking, whole_text=True),
     )
