@@ -188,6 +188,8 @@ def test_politeness_and_a_question_are_no_condition(assistant, text):
         "I nearly set an alarm for seven",
         "I turned on the porch lights by mistake",
         "has my alarm been set for seven",
+        "how do I turn off the hall lights",
+        "I'll call back later to book a flight to Oslo",
     ],
 )
 def test_a_command_that_is_only_considered_or_reported_is_not_accepted(assistant, text):
@@ -199,6 +201,31 @@ def test_a_command_that_is_only_considered_or_reported_is_not_accepted(assistant
 )
 def test_a_decision_and_a_question_are_no_hedge(assistant, text):
     assert not [warning for warning in assistant.parse(text).warnings if "seldom" in warning]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "turn off the lights in the",
+        "turn off the hall lights and",
+        "turn on the porch lights but, um...",
+        "set an alarm for my",
+        "what's the weather in Oslo or",
+        "turn on the porch lights, hang on",
+    ],
+)
+def test_a_command_that_is_cut_off_is_not_accepted(assistant, text):
+    assert assistant.parse(text).decision != "accept"
+
+
+def test_a_listed_name_may_end_as_a_cut_off_text_does(assistant):
+    parser = assistant.with_lists({"room": ["studio a", "hall"]})
+    assert parser.parse("turn off the lights in studio a").warnings == ()
+
+
+def test_only_the_last_command_can_be_cut_off(assistant):
+    first, last = assistant.parse("book a flight to Oslo and turn off the lights in the").commands
+    assert (first.decision, last.warnings) == ("accept", ("the text breaks off after 'the'",))
 
 
 def test_a_guard_word_is_plain_in_an_intent_whose_examples_have_one_of_its_kind(assistant):

@@ -37,6 +37,14 @@ def test_examples_that_cancel_excuse_neither_undoing_it_nor_a_report_of_it():
     assert plain_in(manifest, "undo") == plain_in(manifest, "cancelled") == set()
 
 
+def test_an_ending_is_plain_only_in_an_intent_whose_examples_end_so():
+    texts = {"wait": ["please hold on", "one moment"], "keep": ["hold on to my table", "keep the booking"]}
+    examples = [example(text, intent) for intent, own in texts.items() for text in own]
+    manifest = plan(examples, language="en").manifest(512)
+    plain = {one: {manifest.intents[i] for i in g.intents} for g in manifest.unfinished for one in g.phrases}
+    assert (plain["hold", "on"], plain["my",]) == ({"wait"}, set())
+
+
 @pytest.mark.parametrize(
     ("language", "conditional", "polite"),
     [

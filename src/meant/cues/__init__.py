@@ -78,6 +78,7 @@ class Cues(BaseModel):
     guard_words: Phrases = ()
     conditions: Phrases = ()
     hedges: Phrases = ()
+    unfinished: Phrases = ()
     guard_exceptions: Phrases = ()
     question_words: Phrases = ()
     hesitations: Phrases = ()

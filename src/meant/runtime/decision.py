@@ -7,7 +7,7 @@ from meant.data.words import word_forms
 from meant.errors import excerpt
 from meant.runtime.command import Command
 from meant.runtime.confidence import slot_features
-from meant.runtime.guards import stray_phrase
+from meant.runtime.guards import breaks_off, stray_phrase
 from meant.runtime.model import Model
 from meant.runtime.result import DIGITS, RankedIntent, Result, Slot, decide
 from meant.runtime.slots import Reading
@@ -43,6 +43,8 @@ def conclude(
         doubts += (f"the text {clause.doubt}",)
     elif stray := stray_phrase(model, command, reading, best.intent):
         doubts += (f"the text has {stray}, and the examples of {best.intent} seldom do",)
+    elif ending := breaks_off(model, command, reading, best.intent):
+        doubts += (f"the text breaks off after {ending}",)
     if clause.excluded and not excluded:
         doubts += ("the text rules out something that is no slot",)
     replacing = {slot.name for slot in reading.slots if slot.confidence >= _REPLACES_FROM}

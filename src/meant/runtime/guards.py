@@ -42,6 +42,21 @@ def stray_phrase(model: Model, command: Command, reading: Reading, intent: str) 
     return None
 
 
+def breaks_off(model: Model, command: Command, reading: Reading, intent: str) -> str | None:
+    """The words after which a last command is cut off, as in "cancel my"."""
+    manifest, clause, number = model.manifest, command.clause, model.intent_numbers[intent]
+    said = [word for word, _ in clause.said] or clause.words
+    words = [word for word in said if word.form not in manifest.hesitations]
+    # The tagger takes any word for a value where one is due, so only a type or a list can vouch for it.
+    if not words or any(s.start <= words[-1].start < s.end for s in reading.slots if s.type or s.match):
+        return None
+    forms, guards = forms_of(words), (guard for guard in manifest.unfinished if number not in guard.intents)
+    ending = next((one for guard in guards for one in guard.phrases if forms[-len(one) :] == one), None)
+    if not ending or said[-1] != spoken_words(command.text)[-1] or model.was_trained_on(command.text):
+        return None
+    return excerpt(command.text[words[-len(ending)].start : words[-1].end])
+
+
 def _searched(command: Command, guard: Guard) -> Iterator[Sequence[Word]]:
     """The network may take "unless it rains" for small talk, or for a command of its own."""
     yield command.clause.words

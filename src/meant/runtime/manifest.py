@@ -68,6 +68,8 @@ class Manifest(BaseModel):
     guards: tuple[Guard, ...] = ()
     guard_exceptions: tuple[tuple[str, ...], ...] = ()
     """Phrases in which a guard's words change nothing, such as "if possible"."""
+    unfinished: tuple[Guard, ...] = ()
+    """Words such as "my" and "but". A text that ends in one was cut off."""
     slots: tuple[SlotLabel, ...]
     tags: tuple[TiedSlots, ...]
     intent_tags: tuple[tuple[NonNegativeInt, ...], ...]

@@ -1,16 +1,24 @@
-"""The intents in which a guard word, a condition, a hedge or a negative word is nothing unusual."""
+"""The intents in which a guard word, a condition, a hedge, an ending or a negative word is plain."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from meant.cues import Cues, every
 from meant.data.words import Forms, find_phrases
 from meant.runtime.manifest import Guard
 from meant.training.rows import Row
 
+_SELDOM = 1 / 50
+
+
+def _intents_where(rows: Sequence[Row], holds: Callable[[Forms], bool], share: float) -> tuple[int, ...]:
+    sizes = Counter(row.intent for row in rows)
+    found = Counter(row.intent for row in rows if holds(row.typed.forms))
+    return tuple(sorted(intent for intent, count in found.items() if count >= share * sizes[intent]))
+
 
 def intents_with(
-    rows: Sequence[Row], phrases: Sequence[Forms], exceptions: Sequence[Forms] = (), share: float = 1 / 50
+    rows: Sequence[Row], phrases: Sequence[Forms], exceptions: Sequence[Forms] = (), share: float = _SELDOM
 ) -> tuple[int, ...]:
     """Those with one of the phrases, outside the `exceptions`, in this share of their examples or more."""
 
@@ -18,9 +26,7 @@ def intents_with(
         starts = (start for start, _ in find_phrases(forms, phrases))
         return any(all(not a <= start < b for a, b in find_phrases(forms, exceptions)) for start in starts)
 
-    sizes = Counter(row.intent for row in rows)
-    found = Counter(row.intent for row in rows if has_one(row.typed.forms))
-    return tuple(sorted(intent for intent, count in found.items() if count >= share * sizes[intent]))
+    return _intents_where(rows, has_one, share)
 
 
 def find_guards(rows: Sequence[Row], cues: Cues) -> tuple[Guard, ...]:
@@ -37,3 +43,13 @@ def find_guards(rows: Sequence[Row], cues: Cues) -> tuple[Guard, ...]:
         *(guard(kind, asking) for kind in cues.hedges),
         guard(every(cues.conditions), asking, whole_text=True),
     )
+
+
+def find_unfinished(rows: Sequence[Row], cues: Cues) -> tuple[Guard, ...]:
+    """Such an ending is plain in an intent whose examples have it, as "hold on" may be a request."""
+
+    def guard(phrases: Sequence[Forms]) -> Guard:
+        intents = _intents_where(rows, lambda forms: any(forms[-len(p) :] == p for p in phrases), _SELDOM)
+        return Guard(phrases=tuple(phrases), intents=intents)
+
+    return tuple(map(guard, cues.unfinished))

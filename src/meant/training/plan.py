@@ -26,7 +26,7 @@ from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
 from meant.tokenizer import choose_encoder
 from meant.training.commands import separate
-from meant.training.guards import find_guards, intents_with
+from meant.training.guards import find_guards, find_unfinished, intents_with
 from meant.training.rows import Labels, Row, Sentence, build_rows, count_words
 from meant.training.tied_slots import tie_slots, with_tags
 from meant.values.slot_values import SlotValues
@@ -111,6 +111,7 @@ class Plan:
             negative_intents=intents_with(self.rows, every(self.cues.negative_words) if self.cues else ()),
             guards=find_guards(self.rows, self.cues) if self.cues else (),
             guard_exceptions=self.cues.harmless_guards() if self.cues else (),
+            unfinished=find_unfinished(self.rows, self.cues) if self.cues else (),
             slots=self.labels.slots,
             tags=tuple(self.tags),
             intent_tags=tuple(tuple(sorted(found)) for found in tags),
