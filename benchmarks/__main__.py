@@ -28,16 +28,21 @@ def main(
     if unknown := set(rows or ()) - set(known):
         raise MeantError(f"no row {min(unknown)!r}; the rows are {', '.join(known)}")
     runner = Runner(data, results, work, device)
+    runs = [
+        (table, row, settings, seed)
+        for table in tables
+        for row in table.rows
+        if not rows or row.name in rows
+        for settings in table.candidates(row)
+        for seed in table.seeds_of(row)
+    ]
+    # All are discarded first, so that a model that several tables share is trained once.
+    for table, row, settings, seed in runs if again else ():
+        result_path(results, table, row, settings, seed).unlink(missing_ok=True)
+        runner.forget(table, settings, seed)
+    for run in runs:
+        runner.run(*run)
     for table in tables:
-        chosen = [row for row in table.rows if not rows or row.name in rows]
-        runs = [
-            (row, s, seed) for row in chosen for s in table.candidates(row) for seed in table.seeds_of(row)
-        ]
-        for row, settings, seed in runs if again else ():
-            result_path(results, table, row, settings, seed).unlink(missing_ok=True)
-            runner.forget(table, settings, seed)
-        for run in runs:
-            runner.run(table, *run)
         print(render_table(results, table))
     if results == RESULTS:
         write_docs(results, DOCS)

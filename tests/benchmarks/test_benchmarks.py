@@ -38,9 +38,10 @@ def test_a_table_shares_work_saves_its_runs_and_resumes(tmp_path, encoder, monke
         stage = getattr(pipeline, name)
         monkeypatch.setattr(pipeline, name, lambda *a, n=name, f=stage, **k: calls.append(n) or f(*a, **k))
 
-    def run(**options):
+    def run(*others, **options):
         calls.clear()
-        main([str(config)], tmp_path, results=tmp_path / "results", work=tmp_path / "work", **options)
+        names = [str(path) for path in (config, *others)]
+        main(names, tmp_path, results=tmp_path / "results", work=tmp_path / "work", **options)
         return calls.count("pre_train"), calls.count("fine_tune"), capsys.readouterr().out
 
     *counts, table = run(rows=["full"])
@@ -55,6 +56,9 @@ def test_a_table_shares_work_saves_its_runs_and_resumes(tmp_path, encoder, monke
     assert "over `full`" in table
     assert run() == (0, 0, table)
     assert run(rows=["ablated"], again=True) == (1, 1, table)
+    twin = config.with_stem("twin")
+    twin.write_text(config.read_text())
+    assert run(twin, rows=["ablated"], again=True)[:2] == (1, 1)
 
     page = report.rewrite(f"a\n<!-- pairs {config} -->\nold\n<!-- end -->\nb", tmp_path / "results", tmp_path)
     assert re.fullmatch(r"(?s)a\n.*Before training.*After pre-training.*After fine-tuning.*\nb", page)
