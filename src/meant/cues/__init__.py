@@ -79,6 +79,8 @@ class Cues(BaseModel):
     conditions: Phrases = ()
     hedges: Phrases = ()
     unfinished: Phrases = ()
+    time_modifiers: Annotated[Entries, _entries(r"\*", "before *")] = ()
+    amount_modifiers: Annotated[Entries, _entries(r"\*", "more than *")] = ()
     guard_exceptions: Phrases = ()
     question_words: Phrases = ()
     hesitations: Phrases = ()

@@ -9,6 +9,7 @@ from meant.runtime.command import Command
 from meant.runtime.confidence import slot_features
 from meant.runtime.guards import breaks_off, stray_phrase
 from meant.runtime.model import Model
+from meant.runtime.modifiers import doubt_modified
 from meant.runtime.result import DIGITS, RankedIntent, Result, Slot, decide
 from meant.runtime.slots import Reading
 
@@ -39,6 +40,7 @@ def conclude(
 ) -> Result:
     """`doubts` are about the whole request. They and any others become `warnings`."""
     manifest, clause, (best, *_) = model.manifest, command.clause, ranking
+    reading = doubt_modified(model, command, reading)
     if clause.doubt:
         doubts += (f"the text {clause.doubt}",)
     elif stray := stray_phrase(model, command, reading, best.intent):

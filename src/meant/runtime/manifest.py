@@ -2,9 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, field_serializer
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    ValidationError,
+    field_serializer,
+)
 
 from meant.data.examples import SlotLabel
 from meant.data.fields import Language, SlotType
@@ -44,6 +52,22 @@ class Guard(BaseModel):
     """Whether they bear on the text's other commands too, as a condition does."""
 
 
+def _has_value(wording: tuple[str, ...]) -> tuple[str, ...]:
+    if "*" not in wording:
+        raise ValueError("should have a * for the value")
+    return wording
+
+
+class Modifier(BaseModel):
+    """Words that change the value beside them, such as "before" and "no later than"."""
+
+    model_config = ConfigDict(frozen=True)
+
+    wordings: tuple[Annotated[tuple[str, ...], AfterValidator(_has_value)], ...]
+    slots: tuple[SlotLabel, ...]
+    """Those whose examples seldom have such words beside them, so that the value is then in doubt."""
+
+
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -70,6 +94,7 @@ class Manifest(BaseModel):
     """Phrases in which a guard's words change nothing, such as "if possible"."""
     unfinished: tuple[Guard, ...] = ()
     """Words such as "my" and "but". A text that ends in one was cut off."""
+    modifiers: tuple[Modifier, ...] = ()
     slots: tuple[SlotLabel, ...]
     tags: tuple[TiedSlots, ...]
     intent_tags: tuple[tuple[NonNegativeInt, ...], ...]

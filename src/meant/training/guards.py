@@ -1,12 +1,16 @@
-"""The intents in which a guard word, a condition, a hedge, an ending or a negative word is plain."""
+"""Where the examples make a guard word, a condition, a hedge, an ending, a negative or a modifier plain."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from meant.cues import Cues, every
+from meant.data.examples import SlotLabel
+from meant.data.fields import SlotType
 from meant.data.words import Forms, find_phrases
-from meant.runtime.manifest import Guard
+from meant.runtime.manifest import Guard, Modifier
+from meant.runtime.modifiers import find_modified
 from meant.training.rows import Row
+from meant.values.typed import MOMENT_TYPES
 
 _SELDOM = 1 / 50
 
@@ -53,3 +57,31 @@ def find_unfinished(rows: Sequence[Row], cues: Cues) -> tuple[Guard, ...]:
         return Guard(phrases=tuple(phrases), intents=intents)
 
     return tuple(map(guard, cues.unfinished))
+
+
+def find_modifiers(
+    rows: Sequence[Row], cues: Cues, label: Callable[[int, int], SlotLabel], types: Mapping[str, SlotType]
+) -> tuple[Modifier, ...]:
+    """A modifier is plain for a slot whose examples have it, as "before" is for a deadline.
+
+    `label` gives the slot that a tag stands for in an intent.
+    """
+    uses: dict[SlotLabel, list[tuple[Forms, range]]] = {}
+    for row in rows:
+        for tag, start, stop in row.typed.spans or ():
+            uses.setdefault(label(tag, row.intent), []).append((row.typed.forms, range(start, stop)))
+
+    def is_seldom(wordings: Sequence[Forms], slot: SlotLabel) -> bool:
+        return sum(bool(find_modified(*use, wordings)) for use in uses[slot]) < _SELDOM * len(uses[slot])
+
+    kinds = (cues.time_modifiers, MOMENT_TYPES), (cues.amount_modifiers, ("number", "duration"))
+    return tuple(
+        Modifier(wordings=tuple(wordings), slots=slots)
+        for entries, fitting in kinds
+        for wordings in entries
+        if (
+            slots := tuple(
+                slot for slot in uses if types.get(slot.name) in fitting and is_seldom(wordings, slot)
+            )
+        )
+    )

@@ -17,7 +17,7 @@ from meant.config import (
     Config,
 )
 from meant.cues import FILLERS, LANGUAGES, Cues, every, guess_language, read_cues
-from meant.data.examples import Dataset, Example
+from meant.data.examples import Dataset, Example, SlotLabel
 from meant.data.profiles import ProfileSchema
 from meant.data.words import Forms, word_forms
 from meant.runtime.manifest import Manifest, TiedSlots
@@ -26,7 +26,7 @@ from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
 from meant.tokenizer import choose_encoder
 from meant.training.commands import separate
-from meant.training.guards import find_guards, find_unfinished, intents_with
+from meant.training.guards import find_guards, find_modifiers, find_unfinished, intents_with
 from meant.training.rows import Labels, Row, Sentence, build_rows, count_words
 from meant.training.tied_slots import tie_slots, with_tags
 from meant.values.slot_values import SlotValues
@@ -87,6 +87,9 @@ class Plan:
         meant |= {row.typed.forms[0] for row in self.rows if len(row.typed) == 1}
         return self.cues.words("hesitations") - meant if self.cues else frozenset()
 
+    def _label(self, tag: int, intent: int) -> SlotLabel:
+        return self.labels.slots[self.tags[tag].slot(intent)]
+
     def manifest(self, max_tokens: int) -> Manifest:
         intents = tuple(intent for intent in self.labels.intents if intent is not None)
         tags: list[set[int]] = [set() for _ in self.labels.intents]
@@ -112,6 +115,9 @@ class Plan:
             guards=find_guards(self.rows, self.cues) if self.cues else (),
             guard_exceptions=self.cues.harmless_guards() if self.cues else (),
             unfinished=find_unfinished(self.rows, self.cues) if self.cues else (),
+            modifiers=find_modifiers(self.rows, self.cues, self._label, self.values.types)
+            if self.cues
+            else (),
             slots=self.labels.slots,
             tags=tuple(self.tags),
             intent_tags=tuple(tuple(sorted(found)) for found in tags),
