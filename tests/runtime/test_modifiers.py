@@ -56,31 +56,39 @@ def test_a_word_that_the_value_takes_in_is_no_modifier(booking, text):
         ("away until [Friday](end)", ["is only part of 'until Friday'"]),
         ("away from [Monday](start) until [Friday](end)", [None, None]),
         ("away from [Monday](start) to before [Friday](end)", [None, "is only part of 'before Friday'"]),
+        ("send someone over [Friday](end)", [None]),
+        ("away on [Monday](start), home before [Friday](due)", [None, None]),
         ("away [before](way) [Friday](end)", [None, None]),
     ],
 )
-def test_until_may_end_a_range_and_another_slot_may_hold_the_modifier(marked, doubts):
-    taught = example("away [from](way) [Monday](start) to [Friday](end)", "away")
-    types = {"start": "date", "end": "date"}
+def test_a_modifier_counts_unless_it_is_taught_ends_a_range_or_is_a_slot(marked, doubts):
+    taught = example("away [from](way) [Monday](start) to [Friday](end), back before [Sunday](due)", "away")
+    types = {"start": "date", "end": "date", "due": "date"}
     manifest = plan([taught], language="en", slots={n: {"type": t} for n, t in types.items()}).manifest(512)
-    model = SimpleNamespace(manifest=manifest, was_trained_on=lambda text: False)
+    model = SimpleNamespace(manifest=manifest, intent_numbers={"away": 0}, was_trained_on=lambda text: False)
     said = example(marked, "away")
     command = Command(said.text, Clause.whole(split_words(said.text)), encoded=None)
     slots = tuple(Slot(s.name, "", s.start, s.end, "", 1.0, type=types.get(s.name)) for s in said.slots)
-    assert [slot.doubt for slot in doubt_modified(model, command, Reading(slots, True, 1.0)).slots] == doubts
+    reading = doubt_modified(model, command, Reading(slots, True, 1.0), "away")
+    assert [slot.doubt for slot in reading.slots] == doubts
 
 
-def test_a_modifier_is_plain_only_for_a_typed_slot_whose_examples_have_it():
-    texts = ["pay it before [Friday](due)", "pay it on [Monday](day)", "pay [ten](amount) to [Ana](payee)"]
-    types = {"due": "date", "day": "date", "amount": "number"}
-    slots = {name: {"type": kind} for name, kind in types.items()}
-    manifest = plan([example(text, "pay") for text in texts], language="en", slots=slots).manifest(512)
+def test_a_modifier_is_plain_only_for_the_intent_and_slot_whose_examples_have_it():
+    examples = [
+        example("pay it before [Friday](due), say on [Monday](day)", "pay"),
+        example("put it off until [Monday](day)", "postpone"),
+        example("cancel [Monday](day)", "cancel"),
+    ]
+    manifest = plan(
+        examples, language="en", slots={"due": {"type": "date"}, "day": {"type": "date"}}
+    ).manifest(512)
 
-    def doubted(*wording):
-        return {slot.name for kind in manifest.modifiers if wording in kind.wordings for slot in kind.slots}
+    def plain(*wording):
+        (kind,) = (kind for kind in manifest.modifiers if wording in kind.wordings)
+        return {(manifest.intents[intent], slot.name) for intent, slot in kind.plain}
 
-    assert doubted("before", "*") == doubted("*", "at", "the", "latest") == {"day"}
-    assert (doubted("after", "*"), doubted("over", "*")) == ({"due", "day"}, {"amount"})
+    assert plain("before", "*") == plain("*", "at", "the", "latest") == {("pay", "due")}
+    assert (plain("until", "*"), plain("after", "*")) == ({("postpone", "day")}, set())
 
 
 @pytest.mark.parametrize(

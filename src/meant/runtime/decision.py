@@ -40,7 +40,7 @@ def conclude(
 ) -> Result:
     """`doubts` are about the whole request. They and any others become `warnings`."""
     manifest, clause, (best, *_) = model.manifest, command.clause, ranking
-    reading = doubt_modified(model, command, reading)
+    reading = doubt_modified(model, command, reading, best.intent)
     if clause.doubt:
         doubts += (f"the text {clause.doubt}",)
     elif stray := stray_phrase(model, command, reading, best.intent):

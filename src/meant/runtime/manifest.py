@@ -64,8 +64,9 @@ class Modifier(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     wordings: tuple[Annotated[tuple[str, ...], AfterValidator(_has_value)], ...]
-    slots: tuple[SlotLabel, ...]
-    """Those whose examples seldom have such words beside them, so that the value is then in doubt."""
+    types: tuple[SlotType, ...]
+    plain: tuple[tuple[NonNegativeInt, SlotLabel], ...]
+    """The intents and slots whose examples have such words. Any other value of these types is in doubt."""
 
 
 class Manifest(BaseModel):

@@ -25,10 +25,10 @@ def find_modified(forms: Forms, value: range, wordings: Iterable[Forms]) -> rang
     return None
 
 
-def doubt_modified(model: Model, command: Command, reading: Reading) -> Reading:
+def doubt_modified(model: Model, command: Command, reading: Reading, intent: str) -> Reading:
     slots = tuple(
         replace(slot, doubt=f"is only part of {excerpt(whole)}")
-        if slot.type and not slot.doubt and (whole := _modified(model, command, reading, slot))
+        if slot.type and not slot.doubt and (whole := _modified(model, command, reading, intent, slot))
         else slot
         for slot in reading.slots
     )
@@ -37,11 +37,12 @@ def doubt_modified(model: Model, command: Command, reading: Reading) -> Reading:
     return reading._replace(slots=slots, sure=False)
 
 
-def _modified(model: Model, command: Command, reading: Reading, slot: Slot) -> str | None:
+def _modified(model: Model, command: Command, reading: Reading, intent: str, slot: Slot) -> str | None:
     """The text of a slot and its modifier, unless another slot has the modifier or it joins a range."""
     manifest, words = model.manifest, command.clause.words
-    label = SlotLabel(slot.name, slot.role, slot.group)
-    wordings = (one for kind in manifest.modifiers if label in kind.slots for one in kind.wordings)
+    use = model.intent_numbers[intent], SlotLabel(slot.name, slot.role, slot.group)
+    kinds = (kind for kind in manifest.modifiers if slot.type in kind.types and use not in kind.plain)
+    wordings = (wording for kind in kinds for wording in kind.wordings)
     value = covered_words(words, slot.start, slot.end)
     if not value or not (found := find_modified(command.forms, value, wordings)):
         return None

@@ -62,26 +62,27 @@ def find_unfinished(rows: Sequence[Row], cues: Cues) -> tuple[Guard, ...]:
 def find_modifiers(
     rows: Sequence[Row], cues: Cues, label: Callable[[int, int], SlotLabel], types: Mapping[str, SlotType]
 ) -> tuple[Modifier, ...]:
-    """A modifier is plain for a slot whose examples have it, as "before" is for a deadline.
+    """A modifier is plain for an intent's slot whose examples have it, as "until" is in "postpone until".
 
     `label` gives the slot that a tag stands for in an intent.
     """
-    uses: dict[SlotLabel, list[tuple[Forms, range]]] = {}
+    uses: dict[tuple[int, SlotLabel], list[tuple[Forms, range]]] = {}
     for row in rows:
         for tag, start, stop in row.typed.spans or ():
-            uses.setdefault(label(tag, row.intent), []).append((row.typed.forms, range(start, stop)))
-
-    def is_seldom(wordings: Sequence[Forms], slot: SlotLabel) -> bool:
-        return sum(bool(find_modified(*use, wordings)) for use in uses[slot]) < _SELDOM * len(uses[slot])
-
-    kinds = (cues.time_modifiers, MOMENT_TYPES), (cues.amount_modifiers, ("number", "duration"))
-    return tuple(
-        Modifier(wordings=tuple(wordings), slots=slots)
-        for entries, fitting in kinds
-        for wordings in entries
-        if (
-            slots := tuple(
-                slot for slot in uses if types.get(slot.name) in fitting and is_seldom(wordings, slot)
+            uses.setdefault((row.intent, label(tag, row.intent)), []).append(
+                (row.typed.forms, range(start, stop))
             )
+
+    def modifier(wordings: Sequence[Forms], fitting: tuple[SlotType, ...]) -> Modifier:
+        plain = (
+            (intent, slot)
+            for (intent, slot), values in uses.items()
+            if types.get(slot.name) in fitting
+            and sum(bool(find_modified(*value, wordings)) for value in values) >= _SELDOM * len(values)
         )
+        return Modifier(wordings=tuple(wordings), types=fitting, plain=tuple(plain))
+
+    return (
+        *(modifier(kind, MOMENT_TYPES) for kind in cues.time_modifiers),
+        *(modifier(kind, ("number", "duration")) for kind in cues.amount_modifiers),
     )

@@ -22,7 +22,7 @@ MAX_TOKENS = 24
 MAX_SPELT_TOKENS = 100
 
 SPELT_TYPES = ("code", "phone")
-MOMENT_TYPES = ("date", "time", "datetime")
+MOMENT_TYPES: tuple[SlotType, ...] = ("date", "time", "datetime")
 NO_SETTINGS = SlotSettings()
 
 
