@@ -12,6 +12,7 @@ from meant.runtime.model import Model
 from meant.runtime.result import Slot
 from meant.runtime.slots import Reading
 from meant.values.languages import load_language
+from meant.values.mentions import ends_range
 from meant.values.tokens import tokenise
 
 
@@ -51,7 +52,7 @@ def _modified(model: Model, command: Command, reading: Reading, intent: str, slo
     if any(other.start < end and start < other.end for other in others):
         return None
     lead = tokenise(command.text, load_language(manifest.language), start, slot.start)
-    is_until = any(meaning.startswith("until") for token in lead for meaning in token.meanings)
+    is_until = any(map(ends_range, lead))
     if is_until and any(other.type == slot.type and other.start < slot.start for other in others):
         return None
     return command.text[start:end]

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from meant.data.fields import SlotType
 from meant.values.dates import ANY_TIME
-from meant.values.mentions import is_link, is_period
+from meant.values.mentions import ends_range, is_link, is_period
 from meant.values.tokens import Token, tokenise
 from meant.values.typed import read_tokens
 from meant.values.value import Context, Value
@@ -108,16 +108,12 @@ def _between(text: str, one: Moment, other: Moment) -> list[Token]:
     return tokenise(text, one.context.language, min(one.end, other.end), max(one.start, other.start))
 
 
-def _ends_range(token: Token) -> bool:
-    return any(meaning.startswith("until") for meaning in token.meanings)
-
-
 def _nearest(text: str, moment: Moment, others: Sequence[Moment]) -> Moment | None:
     """In `3 on Monday to 4 on Friday`, the 4 is Friday's. A birthday is no appointment's day."""
 
     def distance(other: Moment) -> tuple[bool, bool, int]:
         gap = _between(text, moment, other)
-        is_parted = any(_ends_range(token) and "at" not in token.meanings for token in gap)
+        is_parted = any(ends_range(token) and "at" not in token.meanings for token in gap)
         return other.context.settings.when == "past" != moment.context.settings.when, is_parted, len(gap)
 
     return min(others, key=distance, default=None)
@@ -196,5 +192,5 @@ def _are_ends(first: set[str], second: set[str]) -> bool:
 def _link(text: str, first: Moment, second: Moment) -> Token | None:
     """The word such as `until` that the second comes straight after."""
     gap = [token for token in _between(text, first, second) if token.meanings not in (("the",), ("about",))]
-    is_linked = first.start < second.start and gap and (_ends_range(gap[-1]) or gap[-1].meanings == ("-",))
+    is_linked = first.start < second.start and gap and (ends_range(gap[-1]) or gap[-1].meanings == ("-",))
     return gap[-1] if is_linked else None

@@ -57,6 +57,10 @@ def is_link(token: Token) -> bool:
     return bool(token.meanings) and token.meanings[0] in _LINKS and not token.is_numeral
 
 
+def ends_range(token: Token) -> bool:
+    return any(meaning.startswith("until") for meaning in token.meanings)
+
+
 def is_period(token: Token) -> bool:
     return bool(token.meanings) and all(map(_IS_PERIOD, token.meanings))
 
