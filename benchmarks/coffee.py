@@ -12,9 +12,9 @@ import typer
 import meant
 from benchmarks.measured import RESULTS, WORK, markdown, once, saved
 from meant.audio.samples import RATE, read_samples
-from meant.data.formats.lists import read_lists
 from meant.data.hypotheses import Hypothesis
 from meant.evaluation.evaluate import answer_rows, summarise
+from meant.formats.native.lists import read_lists
 
 _TITLES = {
     "clean tuning": "As recorded: the half that settings were chosen on",

@@ -15,13 +15,13 @@ from gazetteer_matcher import GazetteerMatcher
 
 import meant
 from benchmarks.measured import RESULTS, WORK, markdown, once, saved
-from meant.data.words import word_forms
 from meant.home_assistant import Assistant, Home, training
 from meant.home_assistant.drafts import is_timer, only_answers
 from meant.home_assistant.exact import ExactMatcher
 from meant.home_assistant.grammar import Grammar
 from meant.home_assistant.sampling import Sampler
 from meant.home_assistant.templates import load_grammar
+from meant.text.words import word_forms
 
 # No sentence names the satellite's area.
 SATELLITE = "Satellite Nook"

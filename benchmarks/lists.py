@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 import meant
-from meant.data.words import word_forms
 from meant.evaluation.metrics import percent
+from meant.text.words import word_forms
 
 _SIZE = 1000
 

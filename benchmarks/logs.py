@@ -19,10 +19,10 @@ import meant
 from benchmarks.measured import DOCS, RESULTS, WORK, markdown, once, saved
 from benchmarks.report import write_docs
 from benchmarks.runs import few_shot
-from meant.data.words import word_forms
-from meant.review.candidates import find_candidates
-from meant.review.logs import read_logs
-from meant.review.picking import by_worth
+from meant.formats.logs import read_logs
+from meant.text.words import word_forms
+from meant.traffic.candidates import find_candidates
+from meant.traffic.picking import by_worth
 
 SEEDS, _LABELS = (0, 1, 2), 200
 _ROWS = {

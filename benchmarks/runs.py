@@ -22,7 +22,7 @@ from benchmarks.pairs import measure_pairs
 from benchmarks.scoring import measure
 from benchmarks.spoken import SCORERS
 from benchmarks.tables import Row, Table, fingerprint
-from meant.data.formats.lists import read_lists
+from meant.formats.native.lists import read_lists
 from meant.training import pipeline
 from meant.training.plan import make_plan
 from meant.training.setup import Setup

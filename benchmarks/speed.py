@@ -19,8 +19,8 @@ import meant
 from benchmarks.measured import HERE, RESULTS, WORK, markdown, once, saved
 from benchmarks.throughput import parsing_rates, training_rates
 from meant.config import ENGLISH_ENCODER
-from meant.data.words import word_forms
 from meant.evaluation.metrics import Meaning, score
+from meant.text.words import word_forms
 
 _BLOCK = 100
 _QUIET = {"RASA_TELEMETRY_ENABLED": "false", "ORT_DISABLE_TELEMETRY": "1"}

@@ -159,8 +159,8 @@ def open_meant(folder: Path, graphs: Any = None) -> Parse:
 def open_torch(path: Path) -> Parse:
     import torch
 
-    from meant.network.model import Inputs
-    from meant.runtime.graphs import Encoded
+    from meant.model.graphs import Encoded
+    from meant.training.network.model import Inputs
 
     torch.set_grad_enabled(False)
     torch.set_num_threads(1)

@@ -33,10 +33,10 @@ def training_rates(examples: meant.Dataset) -> dict[str, float]:
     import torch
     import transformers
 
-    from meant.network.loading import cpu_has_bfloat16
     from meant.training.augment.corpus import Corpus
     from meant.training.batches import chunks
     from meant.training.finetuning import FineTuning
+    from meant.training.network.loading import cpu_has_bfloat16
     from meant.training.plan import make_plan
     from meant.training.setup import set_up
     from meant.training.trainer import Environment, Trainer

@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import re
 import shlex
@@ -6,8 +7,10 @@ import shutil
 import subprocess
 import sys
 from contextlib import chdir, contextmanager, redirect_stdout
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from samples import QUICK, ROOT, TUTORIAL, build_encoder, home
 
 import meant
@@ -27,14 +30,35 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def encoder(tmp_path_factory):
-    return build_encoder(tmp_path_factory.mktemp("encoder"))
+def once(tmp_path_factory, worker_id):
+    """`once(name, build)` calls `build(folder)` in one worker alone, and gives each the folder and the JSON
+    that it returned. With MEANT_TEST_MODELS set to a folder, these are kept there from run to run.
+    """
+    base = tmp_path_factory.getbasetemp()
+    root = Path(os.environ.get("MEANT_TEST_MODELS") or (base if worker_id == "master" else base.parent))
+
+    def once(name, build):
+        folder, record = root / name, root / f"{name}.json"
+        with FileLock(root / f"{name}.lock"):
+            if not record.exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                record.write_text(json.dumps(build(folder), default=str))
+        return folder, json.loads(record.read_text())
+
+    return once
 
 
 @pytest.fixture(scope="session")
-def parser(encoder, tmp_path_factory):
-    output = tmp_path_factory.mktemp("home") / "model"
-    return meant.train(home(), output, meant.Config(encoder=encoder, batch_size=16, **QUICK), progress=False)
+def encoder(once):
+    return once("encoder", build_encoder)[1]
+
+
+@pytest.fixture(scope="session")
+def parser(encoder, once):
+    config = meant.Config(encoder=encoder, batch_size=16, **QUICK)
+    _, path = once("home", lambda folder: meant.train(home(), folder / "model", config, progress=False).path)
+    return meant.load(path)
 
 
 @pytest.fixture
@@ -77,23 +101,38 @@ def serving():
 
 
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory):
+def demo(once):
     """`meant demo` with the real encoder: the model's folder, and what was printed."""
-    folder = tmp_path_factory.mktemp("demo")
-    done = subprocess.run([sys.executable, "-m", "meant", "demo"], cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return folder / "demo-model", done.stdout
+
+    def build(folder):
+        done = subprocess.run(
+            [sys.executable, "-m", "meant", "demo"], cwd=folder, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    folder, printed = once("demo", build)
+    return folder / "demo-model", printed
 
 
 @pytest.fixture(scope="session")
-def tutorial(tmp_path_factory):
+def tutorial(once):
     """The tutorial's commands before `serve`: the last model's folder, and what each printed."""
-    folder = shutil.copytree(ROOT / "examples" / "booking", tmp_path_factory.mktemp("tutorial") / "booking")
-    lines = "".join(re.findall(r"(?s)```sh\n(.*?)```", TUTORIAL)).partition("meant serve")[0].splitlines()
-    printed = []
-    for line in lines:
-        with chdir(folder), redirect_stdout(io.StringIO()) as output, pytest.raises(SystemExit) as stopped:
-            main(shlex.split(line)[1:])
-        assert stopped.value.code == 0, output.getvalue()
-        printed.append(output.getvalue())
+
+    def build(folder):
+        shutil.copytree(ROOT / "examples" / "booking", folder, dirs_exist_ok=True)
+        lines = "".join(re.findall(r"(?s)```sh\n(.*?)```", TUTORIAL)).partition("meant serve")[0].splitlines()
+        printed = []
+        for line in lines:
+            with (
+                chdir(folder),
+                redirect_stdout(io.StringIO()) as output,
+                pytest.raises(SystemExit) as stopped,
+            ):
+                main(shlex.split(line)[1:])
+            assert stopped.value.code == 0, output.getvalue()
+            printed.append(output.getvalue())
+        return printed
+
+    folder, printed = once("tutorial", build)
     return folder / "model", printed

@@ -8,7 +8,7 @@ from pathlib import Path
 from samples import row
 
 import meant
-from meant.runtime.result import RankedIntent
+from meant.parse.result import RankedIntent
 
 RELEASED_MODEL = Path(__file__).parent / "released" / "format-1" / "model"
 MARKUP = '<img src=x onerror="document.title=1">'

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from meant.data.fields import Language
 from meant.errors import MeantError, describe
+from meant.text.fields import Language
 from meant.values.settings import SlotSettings
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

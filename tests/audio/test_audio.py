@@ -10,9 +10,9 @@ from starlette.testclient import TestClient
 import meant
 from meant.audio.samples import RATE, has_speech, read_samples
 from meant.data.hypotheses import Hypothesis
-from meant.data.words import word_forms
 from meant.serving.app import create_app
 from meant.serving.service import Service
+from meant.text.words import word_forms
 
 SMALLEST = "openai/whisper-tiny"
 NOISE = np.random.default_rng(0).normal(0, 0.1, 3 * RATE)

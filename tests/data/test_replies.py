@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import meant
 from meant.data.hypotheses import vote_weights
-from meant.runtime.request import Request
+from meant.data.request import Request
 
 ON, OFF = "lights on", "lights off"
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from meant.data.entries import check_lists
 from meant.home_assistant import Assistant, Dialogue, Home
 from meant.home_assistant.dialogue import SECONDS_TO_ANSWER
 from meant.home_assistant.templates import load_grammar
-from meant.runtime.result import RankedIntent, Result, Slot
+from meant.parse.result import RankedIntent, Result, Slot
+from meant.values.entries import check_lists
 
 HOME = Home(
     floors=[{"name": "Ground Floor", "aliases": ["downstairs"]}],

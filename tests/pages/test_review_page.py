@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 from results import MARKUP, RELEASED_MODEL, result
 
 import meant
-from meant.review.candidates import Candidate
+from meant.formats.logs import LoggedRequest
 from meant.review.labels import LabelFile
-from meant.review.logs import LoggedRequest
 from meant.review.server import ReviewServer
 from meant.review.session import Session
+from meant.traffic.candidates import Candidate
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ import pytest
 from results import RELEASED_MODEL, labelled, result
 
 import meant
-from meant.review.candidates import Candidate
+from meant.formats.logs import LoggedRequest
 from meant.review.labels import LabelFile
-from meant.review.logs import LoggedRequest
 from meant.review.server import ReviewServer
 from meant.review.session import Session
+from meant.traffic.candidates import Candidate
 
 ANSWER = {"requests": [[0, "play"]], "intent": "music"}
 

@@ -9,8 +9,8 @@ import pytest
 from starlette.testclient import TestClient
 
 import meant
-from meant.runtime.request import Request
-from meant.serving import guards
+from meant.data.request import Request
+from meant.serving import admission as guards
 from meant.serving.app import create_app
 from meant.serving.metrics import Metrics
 from meant.serving.service import Service

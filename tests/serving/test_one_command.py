@@ -7,7 +7,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from meant import Result, Slot
-from meant.runtime.result import RankedIntent
+from meant.parse.result import RankedIntent
 from meant.serving.app import create_app
 from meant.serving.home_assistant import Agent
 from meant.serving.service import Service

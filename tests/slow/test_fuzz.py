@@ -22,9 +22,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import meant
-from meant.data.checks import check
-from meant.data.formats import jsonl, lists, sidecar
-from meant.data.json_text import parse_row
+from meant.check.examples import check
+from meant.formats.native import jsonl, lists, sidecar
+from meant.text.json_text import parse_row
 
 MAX_SECONDS = 2
 fuzz = settings(

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from meant.data.tags import WordSpan, to_spans, to_tags
-from meant.data.words import word_forms
 from meant.evaluation.metrics import word_error_rate
 from meant.sound.mishearing import Mishearer
 from meant.sound.pronunciations import build_lexicon
+from meant.text.tags import WordSpan, to_spans, to_tags
+from meant.text.words import word_forms
 
 WORDS = word_forms("wake wait me up at nine night the weather whether in oslo to day today play a tune")
 

@@ -5,7 +5,7 @@ import torch
 from samples import example, plan
 
 import meant
-from meant.data.tags import Cue
+from meant.text.tags import Cue
 from meant.training.augment import as_spoken
 from meant.training.augment.ask_about import ask_about
 from meant.training.augment.corpus import Corpus

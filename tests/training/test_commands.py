@@ -2,7 +2,7 @@
 
 from samples import example, home, plan
 
-from meant.data.tags import Cue
+from meant.text.tags import Cue
 
 BOTH = example(
     "lights off in the [hall](room) and then play [rock and roll](genre)",

@@ -7,7 +7,7 @@ import pytest
 import torch
 from samples import home, plan
 
-from meant.runtime.ngrams import hashed, weighted
+from meant.model.ngrams import hashed, weighted
 from meant.training.augment.corpus import Corpus
 from meant.training.finetuning import FineTuning
 from meant.training.fit.class_means import ClassMeans

@@ -8,12 +8,12 @@ from samples import QUICK, example, home, plan, write_jsonl
 import meant
 from meant.config import ENGLISH_LARGE_ENCODER, MULTILINGUAL_LARGE_ENCODER
 from meant.data.examples import Expect
-from meant.data.tags import Cue
-from meant.data.words import word_forms
-from meant.review.logs import LoggedRequest
-from meant.runtime.clauses import split_clauses
-from meant.runtime.command import Command
-from meant.runtime.folder import WORDS
+from meant.formats.logs import LoggedRequest
+from meant.model.folder import WORDS
+from meant.parse.commands.clauses import split_clauses
+from meant.parse.commands.command import Command
+from meant.text.tags import Cue
+from meant.text.words import word_forms
 from meant.training import checkpoints, pipeline
 from meant.training.logs import labelling, stage
 from meant.training.logs.labelling import label, select

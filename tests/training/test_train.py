@@ -7,7 +7,7 @@ from samples import SHARED, build_encoder, example, home, needs_shared_data, pla
 import meant
 from meant.cli.demo import AMBIGUOUS, BY_PLANE, BY_TRAIN, EXAMPLES, MISHEARD, PLAIN
 from meant.config import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
-from meant.runtime.graphs import Graphs
+from meant.model.graphs import Graphs
 from meant.training.batches import predict
 from meant.training.pipeline import fine_tune
 from meant.training.setup import set_up

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from num2words import num2words
 
 import meant
-from meant.data.fields import SlotType
-from meant.values.languages import language_codes, load_language
+from meant.lang import languages
+from meant.lang.vocabulary import VALUES, load_language
+from meant.text.fields import SlotType
 
 MONDAY = "2027-01-04T09:00:00+01:00"
 FULL = ["en-US", "en-GB", "de", "es", "fr", "zh"]
@@ -180,7 +181,7 @@ def test_any_duration_reads_back(language, counts):
     assert meant.read_value(text, "duration", language=language) == seconds
 
 
-@pytest.mark.parametrize("code", language_codes())
+@pytest.mark.parametrize("code", languages(VALUES))
 @settings(seeded, max_examples=40)
 @given(st.data())
 def test_no_text_makes_a_reader_raise_or_take_long(code, data):

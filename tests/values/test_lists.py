@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 import meant
-from meant.data.entries import check_lists
-from meant.data.words import word_forms
 from meant.sound.pronunciations import build_lexicon
+from meant.text.words import word_forms
+from meant.values.entries import check_lists
 from meant.values.lists import EntryList
 
 

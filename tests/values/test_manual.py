@@ -6,8 +6,8 @@ import tomllib
 from pathlib import Path
 
 import meant
+from meant.lang.vocabulary import load_language
 from meant.values.dates import read_now
-from meant.values.languages import load_language
 from meant.values.typed import NO_SETTINGS, read_text
 from meant.values.value import Context
 

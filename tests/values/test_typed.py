@@ -1,8 +1,8 @@
 import pytest
 
 import meant
+from meant.lang.vocabulary import load_language
 from meant.values.dates import read_now
-from meant.values.languages import load_language
 from meant.values.settings import SlotSettings
 from meant.values.typed import read_text, read_typed
 from meant.values.value import Context

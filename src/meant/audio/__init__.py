@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from meant.data.entries import Lists
 from meant.data.hypotheses import Hypothesis
+from meant.data.request import Request
 from meant.errors import MeantError, require_extra
-from meant.runtime.parser import Parser
-from meant.runtime.request import Request
-from meant.runtime.result import Result
+from meant.parse.parser import Parser
+from meant.parse.result import Result
+from meant.values.entries import Lists
 
 if TYPE_CHECKING:
     from meant.audio.whisper import Whisper

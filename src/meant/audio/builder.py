@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from meant.runtime.graphs import Floats
-from meant.runtime.stages import usable_cores
+from meant.model.graphs import Floats
+from meant.parse.batching import usable_cores
 
 # isort: split
 import onnxruntime  # Only after `graphs`, which turns its telemetry off.

@@ -16,7 +16,7 @@ from tokenizers import Tokenizer
 from tokenizers.implementations.byte_level_bpe import ByteLevelBPETokenizer
 
 from meant.errors import MeantError
-from meant.runtime.graphs import Floats
+from meant.model.graphs import Floats
 
 
 class Architecture(BaseModel):

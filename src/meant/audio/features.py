@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from meant.audio.samples import RATE
-from meant.runtime.graphs import Floats
+from meant.model.graphs import Floats
 
 HOP = 160
 _WINDOW = 400

@@ -13,7 +13,7 @@ from onnx import TensorProto
 from meant.audio.builder import Builder, Quantised
 from meant.audio.checkpoint import Checkpoint
 from meant.audio.features import HOP, log_mel
-from meant.runtime.graphs import Floats
+from meant.model.graphs import Floats
 
 # Whisper knows only windows of 30 seconds, filled up with silence, and does worse if that is cut off.
 # But the silence's positions are much alike. So one stands for several, and attention weighs it as them all.

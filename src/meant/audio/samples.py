@@ -9,7 +9,7 @@ import numpy as np
 
 from meant.audio import MAX_AUDIO_BYTES, Audio
 from meant.errors import MeantError
-from meant.runtime.graphs import Floats
+from meant.model.graphs import Floats
 
 RATE = 16_000
 MAX_SECONDS = 30

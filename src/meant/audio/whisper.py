@@ -9,9 +9,9 @@ from meant.audio.checkpoint import Checkpoint
 from meant.audio.network import Beams, Decoder, Encoder
 from meant.audio.samples import RATE
 from meant.data.hypotheses import NO_SPEECH_FROM, Hypothesis
-from meant.data.words import Forms, word_forms
 from meant.errors import MeantError
-from meant.runtime.graphs import Floats
+from meant.model.graphs import Floats
+from meant.text.words import Forms, word_forms
 
 BEAMS = 4
 PROMPT_TOKENS = 200

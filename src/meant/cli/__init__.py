@@ -21,8 +21,8 @@ from meant.cli import (
     serve,
     train,
 )
-from meant.data.controls import printable
 from meant.errors import MeantError
+from meant.text.controls import printable
 
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EPIPE)
 

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 import meant
-from meant import checks
+from meant.check import trainable as checks
 from meant.cli.display import printable
 from meant.cli.options import DataArgument, ListsOption
 from meant.cli.settings import ConfigOption, SetOption, read_config
-from meant.data.formats.lists import read_lists
+from meant.formats.native.lists import read_lists
 
 _ROWS_SHOWN = 6
 

@@ -12,7 +12,6 @@ from rich.table import Table
 import meant
 from meant.cli.files import check_output, write_file
 from meant.cli.options import DataArgument, RecogniserOption
-from meant.data.controls import printable
 from meant.evaluation.compare import Changes
 from meant.evaluation.compare import compare as compare_models
 from meant.evaluation.compare_report import (
@@ -27,6 +26,7 @@ from meant.evaluation.decisions import Verdict
 from meant.evaluation.markup import counted
 from meant.evaluation.meanings import best_guess
 from meant.evaluation.sentences import NO_WORDS, OUT_OF_SCOPE
+from meant.text.controls import printable
 
 _SHOWN = 5
 

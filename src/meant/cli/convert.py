@@ -11,8 +11,8 @@ import meant
 from meant.cli.display import printable
 from meant.cli.files import check_output, write_file
 from meant.cli.options import DataArgument
-from meant.data.formats import jsonl, sidecar
 from meant.errors import MeantError
+from meant.formats.native import jsonl, sidecar
 
 logger = logging.getLogger(__name__)
 

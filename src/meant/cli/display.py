@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from meant.data.controls import printable as printable
 from meant.evaluation.evaluate import Evaluation
 from meant.evaluation.summary import CAPTION, score_rows
-from meant.runtime.result import Result
+from meant.parse.result import Result
+from meant.text.controls import printable as printable
 
 _COLOURS = {"accept": "green", "confirm": "yellow", "reject": "red"}
 _RUNNER_UP_FROM = 0.05

@@ -9,9 +9,9 @@ import typer
 import meant
 from meant.cli.options import ModelArgument
 from meant.cli.settings import ConfigOption, SetOption, read_config
-from meant.data.controls import printable
-from meant.data.json_text import dump_json
 from meant.errors import MeantError, excerpt
+from meant.text.controls import printable
+from meant.text.json_text import dump_json
 
 _HOME = "A YAML or JSON file of the home, or Home Assistant's URL, with its token in $HASS_TOKEN."
 HomeOption = Annotated[str | None, typer.Option(metavar="FILE|URL", help=_HOME)]

@@ -16,9 +16,9 @@ import meant
 from meant.audio import Recogniser
 from meant.cli.display import show_result
 from meant.cli.options import ListsOption, ModelArgument, RecogniserOption
-from meant.data.formats.lists import read_lists
-from meant.data.json_text import MAX_LINE_BYTES, parse_object, parse_row
 from meant.errors import MeantError, excerpt
+from meant.formats.native.lists import read_lists
+from meant.text.json_text import MAX_LINE_BYTES, parse_object, parse_row
 
 logger = logging.getLogger(__name__)
 

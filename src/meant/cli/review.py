@@ -10,16 +10,16 @@ import typer
 
 import meant
 from meant.cli.options import ModelArgument
-from meant.data.controls import printable
-from meant.data.formats.jsonl import to_line
-from meant.data.json_text import dump_json, parse_object
 from meant.errors import MeantError
-from meant.review.candidates import MAX_CANDIDATES, find_candidates
+from meant.formats.logs import read_logs
+from meant.formats.native.jsonl import to_line
 from meant.review.labels import LabelFile
-from meant.review.logs import read_logs
-from meant.review.picking import by_worth
 from meant.review.server import HOST, ReviewServer
 from meant.review.session import Session
+from meant.text.controls import printable
+from meant.text.json_text import dump_json, parse_object
+from meant.traffic.candidates import MAX_CANDIDATES, find_candidates
+from meant.traffic.picking import by_worth
 
 
 def review(

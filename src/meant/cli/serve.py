@@ -8,7 +8,7 @@ import typer
 from meant.cli.home_assistant import HomeOption
 from meant.cli.options import ListsOption, ModelArgument, RecogniserOption
 from meant.errors import MeantError, require_extra
-from meant.runtime.manifest import read_manifest
+from meant.model.manifest import read_manifest
 
 
 def serve(

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 import meant
-from meant.data.formats.source import read_text
 from meant.errors import MeantError
+from meant.text.reading import read_text
 
 ConfigOption = Annotated[Path | None, typer.Option(help="A TOML file of settings.")]
 SetOption = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting.")]

@@ -11,9 +11,9 @@ from meant.cli.display import printable, show_evaluation
 from meant.cli.options import DataArgument
 from meant.cli.settings import ConfigOption, SetOption, read_config
 from meant.config import PRESETS
-from meant.data.formats.lists import read_lists
-from meant.data.json_text import MAX_LINE_BYTES, parse_object
 from meant.errors import MeantError
+from meant.formats.native.lists import read_lists
+from meant.text.json_text import MAX_LINE_BYTES, parse_object
 from meant.training import is_main_process
 
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, get_args, overload
 from pydantic import ConfigDict, JsonValue, StrictBool, ValidationError, model_validator
 from pydantic.dataclasses import dataclass
 
-from meant.data.entries import Entry, Lists, check_lists
-from meant.data.fields import CheckedProfile, Label, Offset, SlotType, Text
 from meant.data.hypotheses import NBest
 from meant.errors import MeantError, describe
+from meant.text.fields import CheckedProfile, Label, Offset, SlotType, Text
+from meant.values.entries import Entry, Lists, check_lists
 
 logger = logging.getLogger(__name__)
 

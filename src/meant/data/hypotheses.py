@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from pydantic.dataclasses import dataclass
 
-from meant.data.fields import MAX_HYPOTHESES, Score, Text
 from meant.errors import excerpt
+from meant.text.fields import MAX_HYPOTHESES, Score, Text
 
 # Recognisers are too sure of their first guess, so their scores are flattened.
 _TEMPERATURE = 2.0

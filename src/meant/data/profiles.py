@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from meant.data.examples import Example
-from meant.data.fields import Profile
 from meant.errors import MeantError, excerpt, raise_problems
+from meant.text.fields import Profile
 
 logger = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from meant.evaluation.evaluate import Answered, Evaluation, evaluate
 from meant.evaluation.meanings import expected_meaning, predicted_meaning
 from meant.evaluation.metrics import METRICS, answer_ratios, percent
 from meant.evaluation.whole import Ratio, sums_by_sentence, values_right, wholly_right, wrong_among_accepted
-from meant.runtime.parser import Parser
+from meant.parse.parser import Parser
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from meant.data.examples import Example
 from meant.evaluation.meanings import best_guess, found_slots
 from meant.evaluation.metrics import percent
 from meant.evaluation.slots import SlotMatch, match_slots
-from meant.runtime.result import Result
+from meant.parse.result import Result
 
 _BINS = 15
 

@@ -9,7 +9,6 @@ from typing import Any
 
 from meant.audio import Recogniser
 from meant.data.examples import Dataset, Example, Expect
-from meant.data.fields import MAX_CHARACTERS
 from meant.data.hypotheses import Hypothesis
 from meant.errors import MeantError, raise_problems
 from meant.evaluation.decisions import Decisions, auroc, is_plain, judge, score_decisions
@@ -17,9 +16,10 @@ from meant.evaluation.meanings import expected_meaning, predicted_meaning
 from meant.evaluation.metrics import Scores, percent, score, word_error_rate
 from meant.evaluation.slots import has_scorable_value
 from meant.evaluation.whole import Kind, Plain, score_whole
-from meant.runtime.parser import Parser
-from meant.runtime.result import Result
+from meant.parse.parser import Parser
+from meant.parse.result import Result
 from meant.sound.mishearing import MAX_MISHEAR_RATE
+from meant.text.fields import MAX_CHARACTERS
 from meant.values.dates import ANY_TIME
 
 logger = logging.getLogger(__name__)

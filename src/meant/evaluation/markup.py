@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
-from meant.data.controls import printable
 from meant.pages import SHARED
+from meant.text.controls import printable
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLES = (SHARED / "look.css", Path(__file__).with_name("report.css"))

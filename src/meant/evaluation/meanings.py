@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from meant.data.examples import Example, SlotLabel
-from meant.data.words import word_forms
 from meant.evaluation.metrics import Meaning
-from meant.runtime.result import Result, Slot
+from meant.parse.result import Result, Slot
+from meant.text.words import word_forms
 from meant.values.numbers import to_digits
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from meant.data.words import word_forms
+from meant.text.words import word_forms
 
 METRICS = ("intent", "slot_f1", "slu_f1", "overall")
 _Z = 1.96  # for 95% intervals

@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from meant.data.alignment import align
 from meant.data.examples import SlotLabel
-from meant.data.words import word_forms
 from meant.evaluation.decisions import Verdict
 from meant.evaluation.markup import counted, long_table, note, quoted, text
 from meant.evaluation.meanings import best_guess, label_text
+from meant.text.alignment import align
+from meant.text.words import word_forms
 
 MAX_LISTED = 300
 NO_WORDS, OUT_OF_SCOPE = "(no words)", "(out of scope)"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from meant.data.examples import Example, SlotLabel, Span
 from meant.evaluation.meanings import plain
-from meant.runtime.result import Slot
+from meant.parse.result import Slot
 
 _DAY, _CLOCK = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d(:\d\d(\.\d+)?)?"
 _MOMENTS: dict[type[date] | type[time], re.Pattern[str]] = {

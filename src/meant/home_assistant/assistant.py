@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from meant.data.marks import spoken_words
 from meant.errors import MeantError
 from meant.home_assistant import speech
 from meant.home_assistant.drafts import Declined, Draft
 from meant.home_assistant.exact import ExactMatcher
 from meant.home_assistant.grammar import Grammar
 from meant.home_assistant.home import TARGETS, Home
-from meant.home_assistant.language import load_language
 from meant.home_assistant.names import Names
 from meant.home_assistant.reading import Reader
 from meant.home_assistant.sampling import DELAYED
 from meant.home_assistant.scope import settle
-from meant.runtime.parser import Parser
-from meant.runtime.result import CONFIRM_FROM, Decision, Result
+from meant.lang.home_assistant import load_language
+from meant.parse.parser import Parser
+from meant.parse.result import CONFIRM_FROM, Decision, Result
+from meant.text.marks import spoken_words
 
 _MAX_INTENTS = 3
 _AGREES_FROM = 0.5

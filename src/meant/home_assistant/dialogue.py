@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from meant.errors import MeantError
 from meant.home_assistant.assistant import Assistant, Call, Outcome
 from meant.home_assistant.drafts import Declined
-from meant.runtime.result import Result
+from meant.parse.result import Result
 
 SECONDS_TO_ANSWER = 30
 MAX_OPEN_QUESTIONS = 1000

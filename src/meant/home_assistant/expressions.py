@@ -14,8 +14,8 @@ from hassil.expression import (
     TextChunk,
 )
 
-from meant.data.words import split_words
 from meant.errors import MeantError
+from meant.text.words import split_words
 
 # The most slot combinations of one template. Home Assistant's have a few dozen at most.
 MAX_COMBINATIONS = 1000

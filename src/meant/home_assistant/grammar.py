@@ -12,10 +12,10 @@ from hassil.intents import IntentData, Intents, RangeSlotList, SlotList, TextSlo
 from hassil.sample import sample_expression
 from hassil.util import check_excluded_context, check_required_context
 
-from meant.data.words import Forms, word_forms
 from meant.errors import MeantError, excerpt
 from meant.home_assistant.expressions import Combination, Reference, Rules, combinations, expand, vocabulary
 from meant.home_assistant.home import TARGETS, Entity
+from meant.text.words import Forms, word_forms
 
 # Keys of a block's metadata. A loose block is meant's own wording: it is learnt, and never matched as it is.
 CUSTOM, LOOSE = "custom", "loose"

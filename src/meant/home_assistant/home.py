@@ -4,10 +4,10 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from meant.data.entries import Entry, Lists
-from meant.data.fields import Label
-from meant.data.words import word_forms
 from meant.errors import excerpt
+from meant.text.fields import Label
+from meant.text.words import word_forms
+from meant.values.entries import Entry, Lists
 
 # The lists that Home Assistant fills from the home. Each is also the name of a slot.
 TARGETS = ("name", "area", "floor")

@@ -9,7 +9,7 @@ from meant.home_assistant.assistant import Assistant
 from meant.home_assistant.dialogue import Dialogue
 from meant.home_assistant.home import Home
 from meant.home_assistant.sources import is_url, read_home
-from meant.runtime.parser import Parser
+from meant.parse.parser import Parser
 
 logger = logging.getLogger(__name__)
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from meant.data.words import Word
 from meant.home_assistant.grammar import Grammar
 from meant.home_assistant.names import Mention, Names
-from meant.runtime.result import Slot
+from meant.parse.result import Slot
+from meant.text.words import Word
 
 Place = Slot | Mention | Word
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from meant.data.words import Word, word_forms
 from meant.home_assistant.home import Entity, Home
+from meant.text.words import Word, word_forms
 
 _ALIKE_FROM = 70
 

@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 
 from hassil.intents import RangeSlotList, SlotList, TextSlotList, WildcardSlotList
 
-from meant.data.words import Word, word_forms
 from meant.errors import excerpt
 from meant.home_assistant.drafts import Declined, Draft, is_timer
 from meant.home_assistant.expressions import Reference
 from meant.home_assistant.grammar import RESPONSE, Form, Grammar
-from meant.home_assistant.language import load_language
 from meant.home_assistant.mentions import Found, find_mentions, overlap, within
 from meant.home_assistant.names import Mention, Names
 from meant.home_assistant.sampling import role_of
-from meant.runtime.result import Result, Slot
+from meant.lang.home_assistant import load_language
+from meant.parse.result import Result, Slot
+from meant.text.words import Word, word_forms
 
 # With more words than this unaccounted for, or over half of them, it is no command of ours.
 _MAX_STRAY = 3

@@ -11,12 +11,12 @@ from hassil.numbers import get_rbnf_engine
 from hassil.parse_expression import parse_sentence
 
 from meant.data.examples import Example, Span
-from meant.data.words import word_forms
 from meant.home_assistant.drafts import is_timer
 from meant.home_assistant.expressions import Reference, Rules, expand
 from meant.home_assistant.grammar import RESPONSE, Block, Form, Grammar
 from meant.home_assistant.home import Entity, Home
-from meant.home_assistant.language import load_language
+from meant.lang.home_assistant import load_language
+from meant.text.words import word_forms
 
 # The slot of a timer that holds a whole command, to be run when it ends.
 DELAYED = "conversation_command"

@@ -13,11 +13,11 @@ from pydantic import ValidationError
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from meant.data.formats.source import read_text
-from meant.data.formats.trees import yaml_trees
-from meant.data.json_text import parse_object
 from meant.errors import MeantError, describe, excerpt
+from meant.formats.trees import yaml_trees
 from meant.home_assistant.home import Home
+from meant.text.json_text import parse_object
+from meant.text.reading import read_text
 
 TOKEN = "HASS_TOKEN"
 MAX_REPLY_BYTES = 64_000_000

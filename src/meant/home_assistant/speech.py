@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from hassil.intents import RangeSlotList, TextSlotList
 
-from meant.data.words import word_forms
 from meant.home_assistant.drafts import Declined, Draft, is_timer
 from meant.home_assistant.grammar import Form, Grammar
-from meant.home_assistant.language import load_language
 from meant.home_assistant.scope import reaches_everywhere
+from meant.lang.home_assistant import load_language
+from meant.text.words import word_forms
 
 _VARIABLE = re.compile(r"\{\{\s*(\w+)[^{}]*\}\}")
 

@@ -12,11 +12,11 @@ from hassil.errors import HassilError
 from hassil.parser import ParseError
 from hassil.util import merge_dict
 
-from meant.data.formats.source import read_text
-from meant.data.formats.trees import yaml_trees
 from meant.errors import MeantError, excerpt
+from meant.formats.trees import yaml_trees
 from meant.home_assistant.grammar import CUSTOM, LOOSE, Grammar
-from meant.home_assistant.language import load_language
+from meant.lang.home_assistant import load_language
+from meant.text.reading import read_text
 
 # What hassil raises for a file that is not in its format.
 _MALFORMED = (HassilError, ParseError, AssertionError, AttributeError, LookupError, TypeError, ValueError)

@@ -11,14 +11,14 @@ from hassil.intents import RangeSlotList, TextSlotList, WildcardSlotList
 
 import meant
 from meant.config import MULTILINGUAL_ENCODER, Config
-from meant.data.entries import Entry
 from meant.data.examples import Dataset
 from meant.home_assistant.grammar import Grammar
 from meant.home_assistant.home import Home
 from meant.home_assistant.sampling import Sampler
 from meant.home_assistant.templates import load_grammar
-from meant.runtime.folder import check_target
-from meant.runtime.parser import Parser
+from meant.model.folder import check_target
+from meant.parse.parser import Parser
+from meant.values.entries import Entry
 from meant.values.typed import unreadable
 
 EXAMPLES = 9000

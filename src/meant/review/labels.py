@@ -7,9 +7,10 @@ from io import FileIO
 from pathlib import Path
 
 from meant.data.examples import Example
-from meant.data.formats import jsonl, read_examples
-from meant.data.formats.source import read_text
 from meant.errors import MeantError
+from meant.formats import read_examples
+from meant.formats.native import jsonl
+from meant.text.reading import read_text
 
 _OWNER_ALONE = 0o600  # As the log is: it holds what callers said.
 

@@ -8,10 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from meant.data.json_text import MAX_LINE_BYTES, parse_object
 from meant.errors import MeantError
 from meant.pages import PAGE_HEADERS, page_files
 from meant.review.session import Session
+from meant.text.json_text import MAX_LINE_BYTES, parse_object
 
 HOST = "127.0.0.1"
 _NAMES = (HOST, "localhost")

@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError
 
 from meant.data.examples import Example, Expect, SlotLabel, Span
-from meant.data.fields import Label
-from meant.data.words import Forms, split_words, word_forms
 from meant.errors import MeantError, describe
-from meant.review.candidates import Candidate
+from meant.parse.parser import Parser
 from meant.review.labels import LabelFile
-from meant.review.picking import by_worth, find_groups
-from meant.runtime.parser import Parser
+from meant.text.fields import Label
+from meant.text.words import Forms, split_words, word_forms
+from meant.traffic.candidates import Candidate
+from meant.traffic.picking import by_worth, find_groups
 
 
 class _Choice(BaseModel):

@@ -17,7 +17,7 @@ from meant.data.profiles import ProfileField
 from meant.errors import MeantError, excerpt
 from meant.pages import PAGE_HEADERS, page_files
 from meant.serving import rasa, schemas
-from meant.serving.guards import MAX_BATCH, check_token, json_body, reply
+from meant.serving.admission import MAX_BATCH, check_token, json_body, reply
 from meant.serving.service import Service
 
 

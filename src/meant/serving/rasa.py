@@ -11,15 +11,15 @@ import regex
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
-from meant.data.fields import MAX_CHARACTERS
-from meant.data.json_text import parse_object
-from meant.data.words import split_words
+from meant.data.request import Request as Keys
 from meant.errors import MeantError
-from meant.runtime.request import Request as Keys
-from meant.runtime.result import CONFIRM_FROM, DIGITS, Result, Slot
+from meant.parse.result import CONFIRM_FROM, DIGITS, Result, Slot
 from meant.serving import schemas
-from meant.serving.guards import check_token, json_body, reply
+from meant.serving.admission import check_token, json_body, reply
 from meant.serving.service import Service, is_plain
+from meant.text.fields import MAX_CHARACTERS
+from meant.text.json_text import parse_object
+from meant.text.words import split_words
 
 ROUTES = ("/model/parse", "/status", "/version")
 RASA_VERSION = "3.6.21"

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from meant.errors import MeantError
-from meant.runtime.result import Result
+from meant.parse.result import Result
 
 logger = logging.getLogger(__name__)
 

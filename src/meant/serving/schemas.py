@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from meant.data.fields import MAX_CHARACTERS, MAX_HYPOTHESES
-from meant.runtime.result import Result
-from meant.serving.guards import MAX_BATCH
+from meant.parse.result import Result
+from meant.serving.admission import MAX_BATCH
+from meant.text.fields import MAX_CHARACTERS, MAX_HYPOTHESES
 
 Schema = dict[str, Any]
 

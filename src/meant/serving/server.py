@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from meant.errors import MeantError
-from meant.runtime import folder
+from meant.model import folder
 from meant.serving.metrics import SHARED_FOLDER
 from meant.serving.supervisor import SECONDS_BETWEEN_CHECKS, Stopped, Supervisor
 from meant.serving.worker import BACKLOG, TOKEN, Settings, Source, token

@@ -8,9 +8,9 @@ from starlette.responses import Response
 
 from meant.audio import Recogniser
 from meant.errors import MeantError
-from meant.runtime.parser import Parser
-from meant.runtime.result import Result
-from meant.serving.guards import Queue, reply
+from meant.parse.parser import Parser
+from meant.parse.result import Result
+from meant.serving.admission import Queue, reply
 from meant.serving.metrics import Metrics
 from meant.serving.request_log import RequestLog
 

@@ -14,8 +14,8 @@ from typing import TypeVar
 from prometheus_client.multiprocess import mark_process_dead
 
 from meant.errors import MeantError
-from meant.runtime import folder
-from meant.serving.guards import SECONDS_FOR_BODY
+from meant.model import folder
+from meant.serving.admission import SECONDS_FOR_BODY
 from meant.serving.worker import Order, Reply, Settings, Source, Worker
 
 T = TypeVar("T")

@@ -19,13 +19,13 @@ from typing import Literal, NamedTuple
 import uvicorn
 
 from meant.audio import Recogniser
-from meant.data.formats.lists import read_lists
 from meant.errors import MeantError
-from meant.runtime.parser import Parser, load
-from meant.runtime.stages import usable_cores
+from meant.formats.native.lists import read_lists
+from meant.parse.batching import usable_cores
+from meant.parse.parser import Parser, load
+from meant.serving.admission import SECONDS_FOR_BODY, Queue
 from meant.serving.app import create_app
 from meant.serving.connections import SECONDS_IDLE, Connection
-from meant.serving.guards import SECONDS_FOR_BODY, Queue
 from meant.serving.home_assistant import Agent
 from meant.serving.request_log import RequestLog
 from meant.serving.service import Service

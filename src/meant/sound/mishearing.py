@@ -11,11 +11,11 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from meant.data.alignment import align
-from meant.data.tags import WordSpan, to_spans, to_tags
-from meant.data.words import Forms, split_words, word_forms
 from meant.sound.distance import sound_distance
 from meant.sound.lexicon import Lexicon
+from meant.text.alignment import align
+from meant.text.tags import WordSpan, to_spans, to_tags
+from meant.text.words import Forms, split_words, word_forms
 
 MAX_MISHEAR_RATE = 0.5
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from meant.check.tokenizer import choose_encoder
 from meant.config import BILSTM, ENGLISH_ENCODER, ENGLISH_LARGE_ENCODER, MULTILINGUAL_LARGE_ENCODER, Config
 from meant.data.examples import Dataset, Example
 from meant.errors import MeantError, require_extra
-from meant.review.logs import read_logs
-from meant.runtime.folder import check_target
-from meant.runtime.parser import Parser
-from meant.tokenizer import choose_encoder
+from meant.formats.logs import read_logs
+from meant.model.folder import check_target
+from meant.parse.parser import Parser
 from meant.training.plan import make_plan
 
 

@@ -10,7 +10,7 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from meant.network.model import Network
+from meant.training.network.model import Network
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 _RANK = 96

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from meant.data.hypotheses import partner_mix
-from meant.data.tags import to_tags
 from meant.errors import MeantError
-from meant.network.model import Inputs, Network
-from meant.runtime.features import Featuriser, Tokens
+from meant.model.featuriser import Featuriser, Tokens
+from meant.text.tags import to_tags
+from meant.training.network.model import Inputs, Network
 from meant.training.rows import Recording, Row, Sentence
 
 T = TypeVar("T")

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, permutations
 
-from meant.cues import Cues, Entries, every
 from meant.data.examples import Example
-from meant.data.tags import Cue, covered_words
-from meant.data.words import Forms, split_words, word_forms
+from meant.lang.cues import Cues, Entries, every
+from meant.text.tags import Cue, covered_words
+from meant.text.words import Forms, split_words, word_forms
 
 logger = logging.getLogger(__name__)
 

@@ -6,14 +6,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cosine_similarity, kl_div
 
-from meant.network.encoders import StudentEncoder, mean_state
-from meant.network.model import Inputs, Network
-from meant.runtime.features import Featuriser
+from meant.model.featuriser import Featuriser
 from meant.training.augment.corpus import Corpus
 from meant.training.augment.invent import invent
 from meant.training.batches import Batch, Collator
 from meant.training.finetuning import FineTuning
 from meant.training.fit import start_intents
+from meant.training.network.encoders import StudentEncoder, mean_state
+from meant.training.network.model import Inputs, Network
 from meant.training.trainer import Environment, Trainer
 
 _EMBEDDING_SIZE = 96

@@ -9,13 +9,13 @@ import transformers
 from tokenizers import Tokenizer
 from torch import nn
 
+from meant.check.tokenizer import MAX_TOKENS, word_featuriser
 from meant.config import BILSTM, Config
 from meant.errors import MeantError
-from meant.network.bert import first_position
-from meant.network.encoders import Encoder, PretrainedEncoder, RecurrentEncoder
-from meant.network.loading import loading
-from meant.runtime.features import Featuriser
-from meant.tokenizer import MAX_TOKENS, word_featuriser
+from meant.model.featuriser import Featuriser
+from meant.training.network.bert import first_position
+from meant.training.network.encoders import Encoder, PretrainedEncoder, RecurrentEncoder
+from meant.training.network.loading import loading
 
 logger = logging.getLogger(__name__)
 

@@ -9,13 +9,13 @@ import torch
 from torch import nn
 
 from meant.errors import MeantError
-from meant.network.encoders import PretrainedEncoder
-from meant.network.model import Network
 from meant.training.augment.corpus import Corpus
 from meant.training.batches import predict
 from meant.training.encoders import Backbone, load_backbone
 from meant.training.fit import start_intents
 from meant.training.logs.objective import FineTuningWithLogs
+from meant.training.network.encoders import PretrainedEncoder
+from meant.training.network.model import Network
 from meant.training.rows import Row
 from meant.training.setup import Setup
 from meant.training.trainer import Environment, Trainer

@@ -15,15 +15,15 @@ import torch
 from torch import Tensor, nn
 
 from meant.errors import MeantError
-from meant.network.encoders import StudentEncoder
-from meant.network.model import Inputs, Network
-from meant.runtime import folder
-from meant.runtime.confidence import softmax
-from meant.runtime.features import Tokens
-from meant.runtime.graphs import Floats, Graph, Graphs  # This switches ONNX Runtime's telemetry off.
-from meant.runtime.model import write_lists
+from meant.model import folder
+from meant.model.confidence import softmax
+from meant.model.featuriser import Tokens
+from meant.model.graphs import Floats, Graph, Graphs  # This switches ONNX Runtime's telemetry off.
+from meant.model.store import write_lists
 from meant.training.fit import Fitted
 from meant.training.fit.fixed_slots import fit_fixed_slots
+from meant.training.network.encoders import StudentEncoder
+from meant.training.network.model import Inputs, Network
 from meant.training.setup import Setup
 
 logger = logging.getLogger(__name__)

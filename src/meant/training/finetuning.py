@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize, one_hot
 
-from meant.network.model import Network
 from meant.training.augment import as_heard, as_spoken
 from meant.training.augment.corpus import Corpus
 from meant.training.batches import Batch, Collator, Group, draw, predict, shuffled
+from meant.training.network.model import Network
 from meant.training.rows import NO_INTENT, Row
 from meant.training.trainer import Objective
 

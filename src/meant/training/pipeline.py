@@ -7,8 +7,7 @@ from pathlib import Path
 
 import torch
 
-from meant.network.model import Network
-from meant.review.logs import LoggedRequest
+from meant.formats.logs import LoggedRequest
 from meant.training.augment.corpus import Corpus
 from meant.training.checkpoints import Checkpoint
 from meant.training.distil import Student
@@ -18,6 +17,7 @@ from meant.training.export import save
 from meant.training.fit import Fitted, calibrate, fit, start_intents
 from meant.training.logs.objective import FineTuningWithLogs
 from meant.training.logs.stage import label_logs
+from meant.training.network.model import Network
 from meant.training.plan import Plan
 from meant.training.pretraining import pre_train
 from meant.training.setup import Setup, set_up

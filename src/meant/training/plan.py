@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from meant.checks import require_trainable
+from meant.check.slot_values import SlotValues
+from meant.check.tokenizer import choose_encoder
+from meant.check.trainable import require_trainable
 from meant.config import (
     BILSTM,
     ENGLISH_ENCODER,
@@ -16,20 +18,19 @@ from meant.config import (
     MULTILINGUAL_LARGE_ENCODER,
     Config,
 )
-from meant.cues import FILLERS, LANGUAGES, Cues, every, guess_language, read_cues
 from meant.data.examples import Dataset, Example, SlotLabel
 from meant.data.profiles import ProfileSchema
-from meant.data.words import Forms, word_forms
-from meant.runtime.manifest import Manifest, TiedSlots
-from meant.runtime.result import OVERALL_FROM
+from meant.lang import languages
+from meant.lang.cues import CUES, FILLERS, Cues, every, guess_language, read_cues
+from meant.model.manifest import Manifest, TiedSlots
+from meant.parse.result import OVERALL_FROM
 from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
-from meant.tokenizer import choose_encoder
+from meant.text.words import Forms, word_forms
 from meant.training.commands import separate
-from meant.training.guards import find_guards, find_modifiers, find_unfinished, intents_with
+from meant.training.plain_words import find_guards, find_modifiers, find_unfinished, intents_with
 from meant.training.rows import Labels, Row, Sentence, build_rows, count_words
 from meant.training.tied_slots import tie_slots, with_tags
-from meant.values.slot_values import SlotValues
 
 logger = logging.getLogger(__name__)
 
@@ -197,7 +198,7 @@ def _cues(config: Config, words: Counter[str], lexicon: Lexicon) -> Cues | None:
     if not (cues := read_cues(language, config.cues)):
         logger.warning(
             "negation, corrections and several commands are not learnt, as meant has no cues for "
-            f"{language or 'the language of these examples'}. It has them for {', '.join(LANGUAGES)}: "
+            f"{language or 'the language of these examples'}. It has them for {', '.join(languages(CUES))}: "
             "set `language` to one of those, or `cues` to a file of your own"
         )
     return cues

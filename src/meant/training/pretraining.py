@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
-from meant.network.encoders import summary_state
 from meant.training.batches import Group, shuffled
+from meant.training.network.encoders import summary_state
 from meant.training.setup import Setup
 from meant.training.trainer import Environment, Objective, Trainer
 

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from meant.data.alignment import carry_slots
 from meant.data.examples import Example, SlotLabel, Span
 from meant.data.hypotheses import Hypothesis, vote_weights
-from meant.data.marks import spoken_words
 from meant.data.profiles import ProfileSchema
-from meant.data.tags import Cue, WordSpan, covered_words, to_spans, to_tags
-from meant.data.words import Forms, split_words
+from meant.text.alignment import carry_slots
+from meant.text.marks import spoken_words
+from meant.text.tags import Cue, WordSpan, covered_words, to_spans, to_tags
+from meant.text.words import Forms, split_words
 
 NO_INTENT = -1
 """Of out-of-scope text, where the examples have no class for it. Its target is even odds."""

@@ -11,15 +11,15 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from meant.config import ENGLISH_ENCODER, Config
-from meant.cues import Entries, every
-from meant.data.words import Forms
 from meant.errors import MeantError
-from meant.network.loading import cpu_has_bfloat16
-from meant.network.model import Network
+from meant.lang.cues import Entries, every
+from meant.text.words import Forms
 from meant.training.adapter import apply_adapter
 from meant.training.batches import Collator, predict
 from meant.training.encoders import Backbone, load_backbone
 from meant.training.fit.prior import fit_prior
+from meant.training.network.loading import cpu_has_bfloat16
+from meant.training.network.model import Network
 from meant.training.plan import Plan
 from meant.training.rows import Row, Sentence
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from meant.runtime.manifest import TiedSlots
+from meant.model.manifest import TiedSlots
 from meant.training.rows import Row, Sentence
 
 _ALIKE_FROM = 0.45

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from itertools import combinations, pairwise
 
-from meant.data.fields import SlotType
+from meant.text.fields import SlotType
 from meant.values.dates import ANY_TIME
 from meant.values.mentions import ends_range, is_link, is_period
 from meant.values.tokens import Token, tokenise

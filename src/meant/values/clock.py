@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from meant.lang.vocabulary import Language
 from meant.values.durations import DAY
-from meant.values.languages import Language
 from meant.values.phrases import Phrase
 
 HOUR = 3600

@@ -8,8 +8,8 @@ from itertools import product
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from meant.data.fields import SlotType
 from meant.errors import excerpt
+from meant.text.fields import SlotType
 from meant.values.clock import HALF_DAY_DOUBT, HOUR, PERIODS, Clock, read_clock
 from meant.values.days import Days, direction, names_day, read_days
 from meant.values.durations import DAY, read_length

@@ -12,10 +12,10 @@ import regex
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from meant.data.entries import Entry
-from meant.data.words import Forms, word_forms
 from meant.sound.distance import sound_distance
 from meant.sound.lexicon import Lexicon
+from meant.text.words import Forms, word_forms
+from meant.values.entries import Entry
 from meant.values.numerals import to_digits
 from meant.values.settings import MatchKind
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from meant.data.fields import SlotType
+from meant.lang.vocabulary import Language
+from meant.text.fields import SlotType
+from meant.text.lexemes import split_lexemes
 from meant.values.codes import PHONE_DIGITS, is_explained, is_spelt
-from meant.values.languages import Language
-from meant.values.lexemes import split_lexemes
 from meant.values.tokens import Token
 from meant.values.typed import MOMENT_TYPES, SPELT_TYPES, read_tokens
 from meant.values.value import Context, Value

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from text_to_num import alpha2digit
 
-from meant.data.words import REMEMBERED_WORDS
-from meant.values.languages import Language
-from meant.values.lexemes import Lexeme
+from meant.lang.vocabulary import Language
+from meant.text.lexemes import Lexeme
+from meant.text.words import REMEMBERED_WORDS
 
 MAX_DIGITS = 15
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import regex
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictStr
 
-from meant.data.fields import SlotType
 from meant.errors import excerpt
+from meant.text.fields import SlotType
 
 MatchKind = Literal["exact", "spelling", "sound"]
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from meant.values.languages import Language, Vocabulary
-from meant.values.lexemes import Lexeme, split_lexemes
+from meant.lang.vocabulary import Language, Vocabulary
+from meant.text.lexemes import Lexeme, split_lexemes
 from meant.values.numerals import Numeral, read_numeral
 
 MAX_READINGS = 32

@@ -7,12 +7,13 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from meant.data.fields import SlotType, check_language, check_text
 from meant.errors import MeantError, describe, excerpt
+from meant.lang import languages
+from meant.lang.vocabulary import VALUES, load_language
+from meant.text.fields import SlotType, check_language, check_text
 from meant.values.codes import read_code, read_phone
 from meant.values.dates import read_moment, read_now
 from meant.values.durations import read_duration
-from meant.values.languages import language_codes, load_language
 from meant.values.numbers import read_number, read_ordinal
 from meant.values.settings import SlotSettings
 from meant.values.tokens import Token, tokenise
@@ -59,7 +60,7 @@ def read_value(
 
 @lru_cache(256)
 def _readers(kind: SlotType) -> str:
-    return ", ".join(code for code in language_codes() if load_language(code).reads(kind))
+    return ", ".join(code for code in languages(VALUES) if load_language(code).reads(kind))
 
 
 def unreadable(kind: SlotType, language: str) -> list[str]:

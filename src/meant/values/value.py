@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any, NamedTuple
 
-from meant.values.languages import Language
+from meant.lang.vocabulary import Language
 from meant.values.settings import SlotSettings
 
 

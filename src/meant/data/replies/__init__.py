@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from meant.data.fields import MAX_HYPOTHESES, check_text
 from meant.data.hypotheses import Hypothesis
 from meant.data.replies.node import Node
 from meant.data.replies.segments import Segment
 from meant.data.replies.shapes import read_segments
+from meant.text.fields import MAX_HYPOTHESES, check_text
 
 MAX_ALTERNATIVES = 1_000
 

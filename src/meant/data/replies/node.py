@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel, to_pascal
 
-from meant.data.fields import MAX_HYPOTHESES, MAX_MAGNITUDE
-from meant.data.json_text import parse_json
 from meant.errors import MeantError, excerpt
+from meant.text.fields import MAX_HYPOTHESES, MAX_MAGNITUDE
+from meant.text.json_text import parse_json
 
 
 @cache

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from meant.data.hypotheses import NO_SPEECH_FROM
 from meant.data.replies.node import Node
 from meant.data.replies.segments import Segment
-from meant.data.words import word_forms
 from meant.errors import MeantError, excerpt
+from meant.text.words import word_forms
 
 _KNOWN = (
     "Vosk (`text` or `alternatives`), Deepgram (`channel` or `results.channels`), Google (`results`), "

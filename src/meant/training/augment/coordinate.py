@@ -2,7 +2,7 @@
 
 import random
 
-from meant.cues import draw
+from meant.lang.cues import draw
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.rows import Row, Sentence
 

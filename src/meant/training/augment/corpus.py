@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from meant.cues import Cues, Entries, draw
-from meant.data.tags import Cue
-from meant.data.words import Forms, word_forms
+from meant.lang.cues import Cues, Entries, draw
 from meant.sound.mishearing import Mishearer
+from meant.text.tags import Cue
+from meant.text.words import Forms, word_forms
 from meant.training.plan import Plan
 from meant.training.rows import Row, Sentence, count_words
 

@@ -2,8 +2,8 @@
 
 import random
 
-from meant.cues import draw
-from meant.data.tags import Cue
+from meant.lang.cues import draw
+from meant.text.tags import Cue
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.augment.templates import fill
 from meant.training.rows import Row, Sentence

@@ -2,8 +2,8 @@
 
 import random
 
-from meant.cues import every
-from meant.data.tags import Cue
+from meant.lang.cues import every
+from meant.text.tags import Cue
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.augment.shorten import shorten
 from meant.training.rows import Row, Sentence

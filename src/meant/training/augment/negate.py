@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 
-from meant.data.tags import Cue
+from meant.text.tags import Cue
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.augment.templates import fill, rewrites
 from meant.training.rows import Row

@@ -2,8 +2,8 @@
 
 import random
 
-from meant.cues import Entries
-from meant.data.tags import Cue
+from meant.lang.cues import Entries
+from meant.text.tags import Cue
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.rows import Row, Sentence
 

@@ -2,7 +2,7 @@
 
 import random
 
-from meant.data.tags import WordSpan
+from meant.text.tags import WordSpan
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.rows import Row, Sentence
 

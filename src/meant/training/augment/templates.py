@@ -1,9 +1,9 @@
-"""Making a sentence from a template of `meant.cues`."""
+"""Making a sentence from a template of `meant.lang.cues`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from meant.cues import Template
-from meant.data.tags import Cue
+from meant.lang.cues import Template
+from meant.text.tags import Cue
 from meant.training.rows import Sentence
 
 

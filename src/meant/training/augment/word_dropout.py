@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
+from meant.check.tokenizer import UNKNOWN
 from meant.config import BILSTM
-from meant.tokenizer import UNKNOWN
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.rows import Row
 

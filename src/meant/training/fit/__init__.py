@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from meant.network.model import Network
-from meant.runtime.confidence import Confidence
-from meant.runtime.ngrams import NGrams
+from meant.model.confidence import Confidence
+from meant.model.ngrams import NGrams
 from meant.training.augment.corpus import Corpus
 from meant.training.batches import Collator
 from meant.training.fit.answers import fit_answers
@@ -17,6 +16,7 @@ from meant.training.fit.calibration import Weights, fit_weights
 from meant.training.fit.class_means import ClassMeans
 from meant.training.fit.ngrams import fit_ngrams, no_ngrams
 from meant.training.fit.scope import fit_scope
+from meant.training.network.model import Network
 from meant.training.rows import Row
 
 

@@ -5,14 +5,14 @@ import random
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from meant.cues import every
-from meant.network.model import Network
-from meant.runtime.confidence import answer_features
-from meant.runtime.graphs import Floats
+from meant.lang.cues import every
+from meant.model.confidence import answer_features
+from meant.model.graphs import Floats
 from meant.training.augment.answer import answer
 from meant.training.augment.corpus import Corpus
 from meant.training.augment.swap_values import swap_values
 from meant.training.batches import Collator, predict
+from meant.training.network.model import Network
 from meant.training.rows import Row, Sentence
 
 

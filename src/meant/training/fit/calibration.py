@@ -1,4 +1,4 @@
-"""Fitting `runtime.confidence`, on sentences that the network has not been trained on."""
+"""Fitting `model.confidence`, on sentences that the network has not been trained on."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -10,13 +10,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy
 
-from meant.data.words import Forms
-from meant.network.model import Network
-from meant.runtime.confidence import Confidence, slot_features
-from meant.runtime.ngrams import NGrams
+from meant.model.confidence import Confidence, slot_features
+from meant.model.ngrams import NGrams
+from meant.text.words import Forms
 from meant.training.augment.corpus import Corpus
 from meant.training.augment.mishear import mishear
 from meant.training.batches import Collator, predict
+from meant.training.network.model import Network
 from meant.training.rows import NO_INTENT, Row, Sentence, count_words
 
 

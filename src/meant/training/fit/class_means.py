@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import one_hot
 
-from meant.network.model import Network
 from meant.training.batches import Collator, predict
+from meant.training.network.model import Network
 from meant.training.rows import Row
 
 # With this many examples an intent, the trained layer and the means count alike.

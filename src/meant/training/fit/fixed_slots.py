@@ -1,4 +1,4 @@
-"""Fitting `runtime.fixed_slots`, by logistic regression on the examples of the intents that have each."""
+"""Fitting `model.fixed_slots`, by logistic regression on the examples of the intents that have each."""
 
 import base64
 import json
@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
 from meant.data.examples import SlotLabel
-from meant.network.model import Network
-from meant.runtime.fixed_slots import FixedSlot, features
+from meant.model.fixed_slots import FixedSlot, features
 from meant.training.batches import Collator, predict
+from meant.training.network.model import Network
 from meant.training.plan import Plan
 from meant.training.rows import Row
 

@@ -1,4 +1,4 @@
-"""Fitting `runtime.ngrams` by ridge regression."""
+"""Fitting `model.ngrams` by ridge regression."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
 
-from meant.runtime.ngrams import NGrams, hashed, weighted
+from meant.model.ngrams import NGrams, hashed, weighted
 from meant.training.rows import Row
 
 # The regression's scores run from 0 to 1, and the network's lie about 6 apart.

@@ -18,8 +18,8 @@ from sklearn.kernel_ridge import KernelRidge
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize, one_hot
 
-from meant.data.words import Forms
-from meant.network.profile_prior import ProfilePrior
+from meant.text.words import Forms
+from meant.training.network.profile_prior import ProfilePrior
 from meant.training.rows import Row, Sentence
 
 _MAX_ROWS = 6000

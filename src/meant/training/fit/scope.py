@@ -9,14 +9,14 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import normalize
 
-from meant.network.model import Network
-from meant.runtime.graphs import Floats
+from meant.model.graphs import Floats
 from meant.training.augment import as_heard
 from meant.training.augment.ask_about import ask_about
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.augment.new_words import new_words
 from meant.training.augment.out_of_scope import out_of_scope
 from meant.training.batches import Collator, predict
+from meant.training.network.model import Network
 from meant.training.rows import Row
 
 # In log odds. The rest of the confidence judges scope too, so this counts only where it is fairly sure.

@@ -7,11 +7,11 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from meant.config import Config
-from meant.data.words import Forms
-from meant.network.encoders import mean_state
-from meant.runtime.graphs import Floats
+from meant.model.graphs import Floats
+from meant.text.words import Forms
 from meant.training.batches import chunks
 from meant.training.encoders import load_backbone
+from meant.training.network.encoders import mean_state
 from meant.training.progress import Meter
 
 _BATCH_SIZE, _MAX_TOKENS = 64, 128

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.examples import SlotLabel
-from meant.data.marks import spoken_words
-from meant.data.tags import WordSpan, covered_words
-from meant.data.words import Forms, Word, word_forms
-from meant.review.candidates import Candidate, find_candidates
-from meant.review.logs import LoggedRequest
-from meant.runtime.command import forms_of
-from meant.runtime.graphs import Floats
-from meant.runtime.model import Model
-from meant.runtime.parser import Parser
-from meant.runtime.segmentation import find_commands
+from meant.formats.logs import LoggedRequest
+from meant.model.graphs import Floats
+from meant.model.store import Model
+from meant.parse.commands.command import forms_of
+from meant.parse.commands.segmentation import find_commands
+from meant.parse.parser import Parser
+from meant.text.marks import spoken_words
+from meant.text.tags import WordSpan, covered_words
+from meant.text.words import Forms, Word, word_forms
+from meant.traffic.candidates import Candidate, find_candidates
 from meant.training.logs.vote import Vectors, Vote, vote
 from meant.training.plan import Logged, Plan
 from meant.training.rows import NO_INTENT, Row, Sentence

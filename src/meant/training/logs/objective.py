@@ -4,10 +4,10 @@ import math
 import random
 from collections.abc import Sequence
 
-from meant.network.model import Network
 from meant.training.augment.corpus import Corpus
 from meant.training.batches import Collator, Group, shuffled
 from meant.training.finetuning import FineTuning
+from meant.training.network.model import Network
 from meant.training.rows import Row
 
 _PASSES = 3

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from accelerate.utils import broadcast_object_list
 
-from meant.data.tags import WordSpan
-from meant.review.logs import LoggedRequest
-from meant.runtime.parser import Parser
+from meant.formats.logs import LoggedRequest
+from meant.parse.parser import Parser
+from meant.text.tags import WordSpan
 from meant.training.logs.encoder import FrozenEncoder
 from meant.training.logs.labelling import label
 from meant.training.plan import Logged, Plan

@@ -1,0 +1,1 @@
+"""Fitting a model's confidence and threshold to its own traffic, with no torch."""

@@ -1,0 +1,154 @@
+"""Reading unlabelled requests: the server's log, requests or results as JSONL, a sheet or plain lines."""
+
+import gzip
+import logging
+import os
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from io import BufferedIOBase
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from meant.data.examples import Expect
+from meant.data.request import Request
+from meant.errors import MeantError, excerpt
+from meant.formats.native import sheets
+from meant.text.fields import Profile, check_text
+from meant.text.json_text import MAX_LINE_BYTES, fold_keys, parse_json
+from meant.text.words import word_forms
+
+logger = logging.getLogger(__name__)
+
+MAX_LINES = 5_000_000
+_MAX_WARNINGS = 5
+_JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
+_JSON_WITHIN = 10
+_SPEECH_KEYS = ("text", "hypotheses", "asr")
+
+Row = Mapping[str, Any] | MeantError
+
+
+@dataclass(slots=True)
+class LoggedRequest:
+    """A request as it was first logged. What the model answered then is not kept: it is no label."""
+
+    text: str
+    """Of an n-best list or a recording, the one transcript that was read."""
+    place: str
+    count: int = 1
+    """How often these words came with this `expect`, whatever their case and punctuation."""
+    id: str | int | float | None = None
+    profile: Profile | None = None
+    expect: Expect | None = None
+
+
+def read_logs(*paths: str | os.PathLike[str]) -> list[LoggedRequest]:
+    """The different requests in files or folders, in the order of their first lines.
+
+    A bad line is passed over with a warning, and a request with no words in silence.
+    """
+    found: dict[tuple[str, str], LoggedRequest] = {}
+    lines = 0
+    for path in chain.from_iterable(map(_files, map(Path, paths))):
+        bad = 0
+        for number, row in _rows(path):
+            if (lines := lines + 1) > MAX_LINES:
+                raise MeantError(f"{path}:{number}: the logs are past the limit of {MAX_LINES:,} lines")
+            try:
+                _count(row, f"{path}:{number}", found)
+            except (MeantError, ValueError) as error:
+                if (bad := bad + 1) <= _MAX_WARNINGS:
+                    logger.warning(f"{path}:{number}: {error}; the line is passed over")
+        if bad > _MAX_WARNINGS:
+            logger.warning(f"{path}: {bad - _MAX_WARNINGS:,} more bad lines are passed over")
+    if paths and not found:
+        raise MeantError(f"{', '.join(map(str, paths))}: holds no requests")
+    return list(found.values())
+
+
+def _count(row: Row, place: str, found: dict[tuple[str, str], LoggedRequest]) -> None:
+    if isinstance(row, MeantError):
+        raise row
+    request = row["request"] if isinstance(row.get("request"), dict) else row
+    text = _text(request, row["result"] if isinstance(row.get("result"), dict) else {})
+    if not (words := " ".join(word_forms(text))):
+        return
+    key = words, repr(expect) if (expect := request.get("expect")) else ""
+    if key in found:
+        found[key].count += 1
+        return
+    keys = {"id": row.get("id", request.get("id")), "profile": request.get("profile"), "expect": expect}
+    if context := {name: value for name, value in keys.items() if value is not None}:
+        checked = Request.read({"text": text, **context})
+        found[key] = LoggedRequest(text, place, 1, checked.id, checked.profile or None, checked.expect)
+    else:
+        found[key] = LoggedRequest(text, place)
+
+
+def _text(request: Mapping[str, Any], result: Mapping[str, Any]) -> str:
+    """Where the request had several transcripts or only audio, its result names the one that was read."""
+    for part in (request, result):
+        if isinstance(text := part.get("text"), str):
+            return check_text(text)
+    guesses = Request.read({key: request[key] for key in _SPEECH_KEYS if key in request}).guesses
+    return guesses[0].text if guesses else ""
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return sorted(one for one in path.iterdir() if one.is_file() and not one.name.startswith((".", "~$")))
+
+
+def _rows(path: Path) -> Iterator[tuple[int, Row]]:
+    if path.suffix.lower() in sheets.SUFFIXES:
+        for number, cells in sheets.read_requests(path):
+            yield number, {**cells, "text": str(cells["text"])}
+        return
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            lines = _lines(stream)
+            first = list(islice(lines, _JSON_WITHIN))
+            named = _JSON_SUFFIXES.intersection(map(str.lower, path.suffixes))
+            is_json = bool(named) or any(_is_object(line) for _, line in first)
+            for number, line in chain(first, lines):
+                yield number, _row(line, is_json)
+    except (EOFError, zlib.error):
+        logger.warning(f"{path}: is cut off or damaged, so the rest of it is passed over")
+    except OSError as error:
+        raise MeantError(f"{path}: {error.strerror or error}") from None
+
+
+def _lines(stream: BufferedIOBase) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank. Of one past the limit, only enough is held to show that it is."""
+    read = partial(stream.readline, MAX_LINE_BYTES + 1)
+    for number, line in enumerate(iter(read, b""), 1):
+        end = line
+        while len(end) > MAX_LINE_BYTES and not end.endswith(b"\n"):
+            end = read()
+        if line.strip():
+            yield number, line
+
+
+def _is_object(line: bytes) -> bool:
+    return b"{" in line and not isinstance(_row(line, is_json=True), MeantError)
+
+
+def _row(line: bytes, is_json: bool) -> Row:
+    if len(line) > MAX_LINE_BYTES:
+        return MeantError(f"it is past the limit of {MAX_LINE_BYTES:,} bytes")
+    try:
+        text = line.decode("utf-8-sig").strip()
+        if "\0" in text:  # As in UTF-16, or in a file that was emptied while it was written to.
+            return MeantError("not UTF-8 text")
+        row = fold_keys(parse_json(text)) if is_json else text
+    except UnicodeDecodeError:
+        return MeantError("not UTF-8 text")
+    except MeantError as error:
+        return error
+    if isinstance(row, str):
+        return {"text": row}
+    return row if isinstance(row, dict) else MeantError(f"expected one JSON object, not {excerpt(row)}")

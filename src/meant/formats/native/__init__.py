@@ -1,0 +1,1 @@
+"""meant's own formats: JSONL, sheets and lists."""

@@ -1,0 +1,1 @@
+"""Which words are meant, and how many commands they make."""

@@ -1,0 +1,135 @@
+"""From each word's cue scores to the commands that a text holds, without the words that were not meant."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meant.model.confidence import softmax
+from meant.model.graphs import Floats
+from meant.text.tags import Cue
+from meant.text.words import Word
+
+MAX_COMMANDS = 10
+
+_KEPT = (Cue.KEEP, Cue.START, Cue.EXCLUDED)
+# With this lead over every other score, a word is plain beyond doubt.
+_PLAIN_BY = 5.0
+_DOUBTS = ("may be negated", "may hold another command", "may take words back, or rule a value out")
+# From these probabilities each is worth asking about. Plain commands seldom look even slightly negated.
+_ASK_FROM = (0.05, 0.3, 0.3)
+
+
+class Clause(NamedTuple):
+    """One command's words."""
+
+    words: Sequence[Word]
+    start: int
+    end: int
+    excluded: frozenset[int] = frozenset()
+    """The positions in `words` of values that were ruled out."""
+    negated: bool = False
+    risk: float = 0.0
+    """The probability of the likeliest other reading that would change the meaning."""
+    doubt: str = ""
+    """What another reading is, where it is likely enough to ask about."""
+    said: Sequence[tuple[Word, int]] = ()
+    """Each word with its cue, those that were dropped too. It is empty for a plain command."""
+
+    @classmethod
+    def whole(cls, words: Sequence[Word]) -> "Clause":
+        return cls(words, words[0].start, words[-1].end)
+
+    def maybe_several(self) -> "Clause":
+        return self._replace(risk=max(self.risk, 0.5), doubt=_DOUBTS[1])
+
+
+def is_plain(cue_scores: Floats) -> bool:
+    return bool((cue_scores[:, 1:] - cue_scores[:, :1]).max() < -_PLAIN_BY)
+
+
+def split_clauses(words: Sequence[Word], cue_scores: Floats, tags: Sequence[int]) -> list[Clause]:
+    """`tags` are the words' likeliest slot tags."""
+    probabilities = softmax(cue_scores)
+    cues = _likeliest(probabilities)
+    if Cue.REPAIR in cues:
+        _close_repairs(cues, probabilities)
+        _widen_repairs(cues, tags)
+    kept = [i for i, cue in enumerate(cues) if cue in _KEPT]
+    if not kept:
+        # "Never mind" may be an intent by itself. Anything longer was a command, and has been taken back.
+        withdrawn = len(words) > 4 and (Cue.REPAIR in cues or Cue.NEGATION in cues)
+        return [Clause.whole(words)._replace(risk=float(withdrawn), doubt=_DOUBTS[2] * withdrawn)]
+    # A command starts after the last join between two kept words. What follows a join is the next one's.
+    starts = [0]
+    for before, after in pairwise(kept):
+        joins = [i + 1 for i in range(before + 1, after) if cues[i] == Cue.JOIN]
+        starts += joins[-1:] or [after] * (cues[after] == Cue.START)
+    edges = [*starts[:MAX_COMMANDS], len(words)]
+    clauses = [_clause(words[a:b], cues[a:b], probabilities[a:b]) for a, b in pairwise(edges)]
+    if len(starts) > MAX_COMMANDS:
+        clauses[-1] = clauses[-1]._replace(risk=1.0, doubt=f"is past the limit of {MAX_COMMANDS} commands")
+    return clauses
+
+
+def _likeliest(probabilities: NDArray[np.float64]) -> list[int]:
+    """A word is first kept or dropped, since the reasons for dropping it may share the vote."""
+    is_kept = np.isin(np.arange(len(Cue)), _KEPT)
+    keeps = probabilities[:, is_kept].sum(1) > 0.5
+    cues: list[int] = np.where(is_kept == keeps[:, None], probabilities, -1).argmax(1).tolist()
+    return cues
+
+
+def _close_repairs(cues: list[int], probabilities: NDArray[np.float64]) -> None:
+    """A few doubtful words inside a repair are part of a cue that training never had."""
+    dropped = [i for i, cue in enumerate(cues) if cue in (Cue.FILLER, Cue.REPAIR)]
+    for before, after in pairwise(dropped):
+        if 1 < after - before <= 4 and Cue.REPAIR in (cues[before], cues[after]):
+            inside = range(before + 1, after)
+            if all(cues[i] == Cue.KEEP for i in inside) and probabilities[inside, Cue.KEEP].mean() < 0.85:
+                cues[before : after + 1] = [Cue.REPAIR] * (after + 1 - before)
+
+
+def _widen_repairs(cues: list[int], tags: Sequence[int]) -> None:
+    """Where a value follows a repair, the whole of the value that it replaces is taken back."""
+    for is_repair, group in groupby(range(len(cues)), [cue == Cue.REPAIR for cue in cues].__getitem__):
+        start, stop = (positions := list(group))[0], positions[-1] + 1
+        if is_repair and stop < len(cues) and tags[stop]:
+            begin = tags[stop] - (tags[stop] + 1) % 2
+            while start and begin not in tags[start:stop] and tags[start - 1] in (begin, begin + 1):
+                start -= 1
+                cues[start] = Cue.REPAIR
+
+
+def _clause(words: Sequence[Word], cues: Sequence[int], probabilities: NDArray[np.float64]) -> Clause:
+    kept = [i for i, cue in enumerate(cues) if cue in _KEPT]
+    # A correction with nothing after it takes the command back.
+    negated = Cue.NEGATION in cues or Cue.REPAIR in cues[kept[-1] :]
+    inner = probabilities[kept[0] + 1 : kept[-1]]
+    plain = [i for i in kept if cues[i] != Cue.EXCLUDED]
+    dropped = [i for i, cue in enumerate(cues) if cue == Cue.REPAIR]
+    negation = float(probabilities[[cue != Cue.JOIN for cue in cues], Cue.NEGATION].max())
+    risks = (
+        0.0 if negated else negation,
+        float(inner[:, [Cue.JOIN, Cue.START]].sum(1).max(initial=0)),
+        max(
+            float(probabilities[plain][:, [Cue.REPAIR, Cue.EXCLUSION, Cue.EXCLUDED]].sum(1).max(initial=0)),
+            float(probabilities[dropped][:, _KEPT].sum(1).max(initial=0)),
+            # A cue alone rules out, or takes back, something that was not found.
+            float(len(dropped) == 1),
+            float(Cue.EXCLUSION in cues and Cue.EXCLUDED not in cues),
+        ),
+    )
+    said = [i for i, cue in enumerate(cues) if cue not in (Cue.FILLER, Cue.JOIN)]
+    return Clause(
+        [words[i] for i in kept],
+        words[said[0]].start,
+        words[said[-1]].end,
+        frozenset(position for position, i in enumerate(kept) if cues[i] == Cue.EXCLUDED),
+        negated,
+        max(risks),
+        next((doubt for doubt, risk, low in zip(_DOUBTS, risks, _ASK_FROM, strict=True) if risk >= low), ""),
+        list(zip(words, cues, strict=True)),
+    )

@@ -1,0 +1,1 @@
+"""Whether a program may act on a result."""

@@ -1,0 +1,1 @@
+"""From tags and hypotheses to slots with values."""

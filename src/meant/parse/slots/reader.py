@@ -1,0 +1,260 @@
+"""From tag scores to slots with their values."""
+
+import copy
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from itertools import combinations_with_replacement, zip_longest
+from typing import NamedTuple
+
+from meant.errors import MeantError, excerpt
+from meant.lang.vocabulary import load_language
+from meant.model.graphs import Floats
+from meant.model.store import Model
+from meant.parse.result import DIGITS, Slot
+from meant.parse.slots.drafts import Draft, Drafts, TypedSlot
+from meant.parse.slots.listed import look_up, rescue
+from meant.parse.slots.spans import SpanRepair
+from meant.text.fields import SlotType
+from meant.text.tags import WordSpan, covered_words
+from meant.text.words import Word, split_words, word_forms
+from meant.values.agreement import Moment, agree
+from meant.values.dates import ANY_TIME
+from meant.values.entries import Lists
+from meant.values.lists import EntryList
+from meant.values.mentions import TooManyValues
+from meant.values.settings import SlotSettings
+from meant.values.tokens import tokenise
+from meant.values.typed import MOMENT_TYPES, NO_SETTINGS, read_text, read_tokens
+from meant.values.value import Context, Value
+
+_SURE_FROM = 0.5
+_MAX_HINTED = 100
+_MAX_MISHEARD = 6
+# What spelling an entry adds to a word's tag score. The tagger has its own view of a word that it has seen.
+_SEEN_WORD_BONUS, _NEW_WORD_BONUS = 2.0, 6.0
+# What Kaldi and Vosk write for a word outside their vocabulary.
+_UNHEARD = re.compile(r"[<\[] ?unk ?[>\]]", re.IGNORECASE)
+
+
+class Reading(NamedTuple):
+    slots: tuple[Slot, ...]
+    sure: bool
+    probability: float
+    """Of the whole sequence of tags, so a slot that may have been missed lowers it too."""
+    warnings: tuple[str, ...] = ()
+
+
+class SlotReader:
+    def __init__(self, model: Model) -> None:
+        self._manifest, self._decoder = model.manifest, model.decoder
+        self._lexicon, self._known = model.lexicon, model.words
+        self.names = tuple(dict.fromkeys(label.name for label in model.manifest.slots))
+        self._lists = self._indexed(model.lists)
+
+    def warm(self) -> None:
+        """Build the indexes that are otherwise built when first needed."""
+        for entries in self._lists.values():
+            for subset in {entries, *map(entries.under, self._manifest.intents)}:
+                subset.find(("warm",))
+        for name, kind in self._manifest.slot_types.items():
+            read_text(kind, "+44 20 7946 0000", self._context(name, ANY_TIME))
+
+    def with_lists(self, lists: Lists) -> "SlotReader":
+        """A reader with these lists in place of its own for their slots."""
+        if not lists:
+            return self
+        other = copy.copy(self)
+        other._lists = {**self._lists, **self._indexed(lists)}
+        return other
+
+    def listed_names(self) -> list[str]:
+        """The lists take turns, and a name that has no word of its own is left out."""
+        names, seen = [], set[str]()
+        for turn in zip_longest(*(entries.first_names(_MAX_HINTED) for entries in self._lists.values())):
+            for name in filter(None, turn):
+                if not seen.issuperset(forms := word_forms(name)):
+                    names.append(name)
+                    seen.update(forms)
+        return names
+
+    def _indexed(self, lists: Lists) -> Mapping[str, EntryList]:
+        if unknown := [name for name in lists if name not in self.names]:
+            raise MeantError(
+                f"lists: no slot {excerpt(unknown[0])}; the slots are {', '.join(self.names) or 'none'}"
+            )
+        language = self._manifest.language
+        return {
+            name: EntryList(entries, self._lexicon, language, self._settings(name).match or "sound")
+            for name, entries in lists.items()
+        }
+
+    def _settings(self, name: str) -> SlotSettings:
+        return self._manifest.slot_settings.get(name, NO_SETTINGS)
+
+    def _context(self, name: str, now: datetime | None) -> Context:
+        return Context(load_language(self._manifest.language), self._settings(name), now)
+
+    def _entries(self, tag: int, intent: int) -> EntryList | None:
+        entries = self._lists.get(self._manifest.label(tag, intent).name)
+        return entries and entries.under(self._manifest.intents[intent])
+
+    def fits(self, name: str, text: str, now: datetime | None) -> bool | None:
+        """Whether the whole text is a value of the slot. `None` where any text may be."""
+        kind, entries = self._manifest.slot_types.get(name), self._lists.get(name)
+        if kind and read_text(kind, text, self._context(name, now or ANY_TIME)):
+            return True
+        if entries and (match := entries.find(word_forms(text))) and not match.is_rough:
+            return True
+        return False if kind or (entries and name not in self._manifest.open_lists) else None
+
+    def read(
+        self,
+        text: str,
+        words: Sequence[Word],
+        tag_scores: Floats,
+        intent: int,
+        now: datetime | None,
+    ) -> Reading:
+        found, whole = self._decoder.decode(tag_scores, intent)
+        if (helped := self._with_entries(tag_scores, words, [span for span, _ in found], intent)) is not None:
+            tag_scores = helped
+            found, whole = self._decoder.decode(tag_scores, intent)
+        tagged = [Draft(span.slot, words[span.start].start, words[span.stop - 1].end, p) for span, p in found]
+        drafts = Drafts(text, words, tag_scores, tagged)
+        warnings = self._find_values(drafts, intent, now) if self._lists or self._manifest.slot_types else []
+        slots = tuple([self._slot(text, draft, intent, now) for draft in drafts.slots])
+        return Reading(slots, not warnings and not any(slot.doubt for slot in slots), whole, tuple(warnings))
+
+    def _with_entries(
+        self, tag_scores: Floats, words: Sequence[Word], spans: Sequence[WordSpan], intent: int
+    ) -> Floats | None:
+        """The scores with a bonus wherever the words spell an entry of a slot that this intent has."""
+        helped, forms = None, tuple([word.form for word in words])
+        for tag in self._manifest.intent_tags[intent] if self._lists else ():
+            entries = self._entries(tag, intent)
+            for start, stop in entries.spot(forms) if entries else ():
+                # `awning` must not be cut out of `gazebo awning`: the command would then cover too much.
+                if any(
+                    r.start <= start and stop <= r.stop and r.stop - r.start > stop - start for r in spans
+                ):
+                    continue
+                helped = tag_scores.copy() if helped is None else helped
+                for i in range(start, stop):
+                    bonus = _SEEN_WORD_BONUS if forms[i] in self._known else _NEW_WORD_BONUS
+                    helped[i, 2 * tag + 1 + (i > start)] += bonus
+        return helped
+
+    def _find_values(self, drafts: Drafts, intent: int, now: datetime | None) -> list[str]:
+        """Give the slots their entries and values, and mend their spans. Returns the warnings."""
+        manifest, warnings = self._manifest, []
+        tags = (*manifest.intent_tags[intent], *(draft.tag for draft in drafts.slots))
+        labels = {tag: manifest.label(tag, intent) for tag in tags}
+        lists = {tag: entries for tag in labels if (entries := self._entries(tag, intent))}
+        closed = {
+            tag: entries for tag, entries in lists.items() if labels[tag].name not in manifest.open_lists
+        }
+        # Without the caller's time, spans are still found as if there were one.
+        typed = {
+            tag: TypedSlot(label, kind, self._context(label.name, now or ANY_TIME))
+            for tag, label in labels.items()
+            if (kind := manifest.slot_types.get(label.name))
+        }
+        look_up(drafts, lists, lists.keys() - closed.keys())
+        repair = SpanRepair(drafts, typed) if typed else None
+        try:
+            if repair:
+                repair.follow_values()
+            unread = [
+                d for d in drafts.slots if not d.value and not d.match and (d.tag in typed or d.tag in closed)
+            ]
+            rescue(drafts, closed, unread)
+            warnings = repair.take_missed() if repair else []
+        except TooManyValues:
+            warnings = ["there are too many numbers and dates to check the slots against"]
+        self._rescore(drafts, intent)
+        _settle_moments(drafts, typed)
+        return warnings
+
+    def _rescore(self, drafts: Drafts, intent: int) -> None:
+        """Where the tagger only wavered over a slot's edges, the value's own edges settle it."""
+        unsure = {
+            WordSpan(draft.tag, covered.start, covered.stop): draft
+            for draft in drafts.slots
+            if draft.value and not draft.doubt and draft.probability < _SURE_FROM
+            if (covered := covered_words(drafts.words, draft.start, draft.end))
+        }
+        if not unsure:
+            return
+        helped = drafts.tag_scores.copy()
+        for _, start, stop in unsure:
+            # Any slot gains, so that a doubt about which one it is stays.
+            helped[start, 1::2] += _SEEN_WORD_BONUS
+            helped[start + 1 : stop, 2::2] += _NEW_WORD_BONUS
+        for span, probability in self._decoder.decode(helped, intent).spans:
+            if span in unsure:
+                unsure[span].probability = max(unsure[span].probability, probability)
+
+    def _slot(self, text: str, draft: Draft, intent: int, now: datetime | None) -> Slot:
+        name, role, group = self._manifest.label(draft.tag, intent)
+        kind, said, match = self._manifest.slot_types.get(name), text[draft.start : draft.end], None
+        if any(mark.start() < draft.end and draft.start < mark.end() for mark in _UNHEARD.finditer(text)):
+            found = Value(None, doubt="the recogniser did not know the word")
+        elif draft.value:
+            found = draft.value
+        elif match := draft.match:
+            own = (said,) if match.doubt and match.distance and name in self._manifest.open_lists else ()
+            found = Value(*copy.deepcopy((match.value, match.alternatives + own)), doubt=match.doubt)
+        elif kind:
+            found = self._misheard(kind, said, self._context(name, now))
+        elif name in self._lists and name not in self._manifest.open_lists:
+            found = Value(None, doubt="is not in the slot's list")
+        else:
+            found = Value(unicodedata.normalize("NFC", said))
+        doubt = draft.doubt or found.doubt
+        if draft.probability < _SURE_FROM:
+            doubt = doubt or "the model is unsure that these words are this slot"
+        confidence = round(draft.probability, DIGITS)
+        return Slot(
+            *(name, said, draft.start, draft.end, found.value, confidence, role, group, kind),
+            match=match.kind if match else None,
+            alternatives=found.alternatives,
+            unit=found.unit,
+            doubt=doubt,
+        )
+
+    def _misheard(self, kind: SlotType, text: str, context: Context) -> Value:
+        """A recogniser may write `to pm` or `for tea`. What it reads as with a number there is a guess."""
+        words = split_words(text)
+        for first, last in combinations_with_replacement(
+            range(len(words)) if len(words) <= _MAX_MISHEARD else (), 2
+        ):
+            number = self._lexicon.number(word.form for word in words[first : last + 1])
+            mended = f"{text[: words[first].start]}{number}{text[words[last].end :]}"
+            if number and (found := read_text(kind, mended, context)):
+                return found._replace(doubt=f"was read as {excerpt(mended)}, which sounds the same")
+        pattern = " that fits the slot's `pattern`" if context.settings.pattern else ""
+        return Value(None, doubt=f"is not read as a {kind}{pattern}")
+
+
+def _settle_moments(drafts: Drafts, typed: Mapping[int, TypedSlot]) -> None:
+    """Give dates and times their final values, which may depend on each other."""
+    moments = {}
+    for draft in drafts.slots:
+        if not draft.value or (slot := typed[draft.tag]).kind not in MOMENT_TYPES:
+            continue
+        context = slot.context
+        tokens = tokenise(drafts.text, context.language, draft.start, draft.end)
+        if context.now is ANY_TIME:
+            context = replace(context, now=None)
+            draft.value = read_tokens(slot.kind, tokens, context)
+        if not draft.value:
+            draft.value = Value(None, doubt="needs the caller's time, as `now` in the request")
+            continue
+        label = " ".join(filter(None, slot.label))
+        moments[draft] = Moment(label, slot.kind, draft.start, draft.end, context, draft.value, tokens)
+    agree(drafts.text, list(moments.values()))
+    for draft, moment in moments.items():
+        draft.value = moment.value

@@ -1,0 +1,1 @@
+"""Words with offsets, tags and checked values; reading and writing files."""

@@ -1,0 +1,1 @@
+"""Which logged requests to label or to learn from."""

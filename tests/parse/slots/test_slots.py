@@ -1,0 +1,316 @@
+"""What becomes of a tagger's spans. The markup in each text stands in for the tagger."""
+
+import time
+from collections import Counter
+from functools import cache
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import example
+
+from meant.model.crf import SlotDecoder
+from meant.model.manifest import Manifest
+from meant.parse.slots.reader import SlotReader
+from meant.sound.pronunciations import build_lexicon
+from meant.text.tags import covered_words
+from meant.text.words import split_words
+from meant.values.dates import read_now
+from meant.values.entries import check_lists
+
+MONDAY = read_now("2027-01-04T11:00:00+01:00[Europe/Oslo]")
+DRUGS = {"drug": ["lisinopril", "citalopram", "metformin"]}
+
+
+@cache
+def lexicon():
+    return build_lexicon(Counter(["the"]))
+
+
+def reader(slots, lists=None, language="en"):
+    """`slots` gives each name its type or its settings. Both intents have them all."""
+    slots = {name: given if isinstance(given, dict) else {"type": given} for name, given in slots.items()}
+    count = len(slots)
+    manifest = Manifest(
+        intents=("first", "second"),
+        out_of_scope=False,
+        slots=[(name, None, None) for name in slots],
+        tags=[{"usual": i} for i in range(count)],
+        intent_tags=[range(count)] * 2,
+        slot_types={name: given["type"] for name, given in slots.items() if given.get("type")},
+        open_lists=[name for name, given in slots.items() if given.get("open")],
+        slot_settings=slots,
+        language=language,
+        profile=(),
+        max_tokens=64,
+        config={},
+    )
+    size = 2 * count + 1
+    decoder = SlotDecoder(np.zeros((2, size)), np.zeros(size), np.zeros((size, size)), np.zeros(size))
+    parts = {"lexicon": lexicon(), "words": {}, "lists": check_lists(lists)}
+    return SlotReader(SimpleNamespace(manifest=manifest, decoder=decoder, **parts))
+
+
+def read(marked, slots, lists=None, language="en", now=MONDAY, margin=12.0, intent=0):
+    """`margin` is how far the tagger prefers each word's tag to any other."""
+    row = example(marked, "first")
+    words = split_words(row.text)
+    scores = np.zeros((len(words), 2 * len(slots) + 1))
+    scores[:, 0] = margin
+    for span in row.slots:
+        covered = covered_words(words, span.start, span.end)
+        for i in covered:
+            scores[i, 0], scores[i, 2 * list(slots).index(span.name) + 1 + (i > covered.start)] = 0, margin
+    reading = reader(slots, lists, language).read(row.text, words, scores, intent, now)
+    assert all(row.text[slot.start : slot.end] == slot.text for slot in reading.slots)
+    assert reading.sure == (not reading.warnings and not any(slot.doubt for slot in reading.slots))
+    return reading
+
+
+def values(reading):
+    return {slot.name: slot.value for slot in reading.slots}
+
+
+def at(day, clock):
+    return f"2027-01-{day:02}T{clock}:00+01:00"
+
+
+@pytest.mark.parametrize(
+    ("marked", "kind", "text", "value"),
+    [
+        ("wait forty [five seconds](a) now", "duration", "forty five seconds", 45),
+        ("wait [an hour](a) and a half", "duration", "an hour and a half", 5400),
+        ("send [forty](a) [five](a) please", "number", "forty five", 45),
+        ("send a [hundred](a) and [twelve](a)", "number", "hundred and twelve", 112),
+        ("make it [a million](a) and a half", "number", "a million and a half", 1_500_000),
+        ("set it to minus [five](a)", "number", "minus five", -5),
+        ("set it to [22](a) degrees", "number", "22", 22),
+        ("come at half past [nine](a) pm", "time", "half past nine pm", "21:30:00"),
+        ("come the day after [tomorrow](a)", "date", "day after tomorrow", "2027-01-06"),
+        ("come on [friday](a) please", "date", "friday", "2027-01-08"),
+        ("come on the [23](a)", "datetime", "23", "2027-01-23"),
+        ("it is k t [nine oh](a) two three thanks", "code", "k t nine oh two three", "KT9023"),
+        (
+            "ring oh one six one [four nine six](a) 0753",
+            "phone",
+            "oh one six one four nine six 0753",
+            "01614960753",
+        ),
+    ],
+)
+def test_a_span_follows_its_value(marked, kind, text, value):
+    reading = read(marked, {"a": kind})
+    assert ([(slot.text, slot.value) for slot in reading.slots], reading.sure) == ([(text, value)], True)
+
+
+@pytest.mark.parametrize(
+    ("language", "marked", "kind", "value"),
+    [
+        ("de", "acht und [zwanzig](a) tabletten", "number", 28),
+        ("de", "einen Termin am [3](a). Mai bitte", "date", "2027-05-03"),
+        ("es", "una cita a las [nueve](a) de la mañana", "time", "09:00:00"),
+        ("fr", "un rendez-vous il y a [trois jours](a)", "date", "2027-01-01"),
+        ("zh", "请给我一个二十[五](a)号的", "number", 25),
+        ("zh", "明天下午[三点](a)半叫我一下", "datetime", at(5, "15:30")),
+    ],
+)
+def test_a_span_follows_its_value_in_each_language(language, marked, kind, value):
+    reading = read(marked, {"a": kind}, language=language)
+    assert (values(reading), reading.sure) == ({"a": value}, True)
+
+
+def test_a_number_that_two_slots_share_is_doubted():
+    assert not read("[twenty](a) [five](b) inch nails", {"a": "number", "b": "number"}).sure
+
+
+@pytest.mark.parametrize("marked", ["[tomorrow after lunch](a)", "[every monday](a)", "[before nine pm](a)"])
+def test_a_span_is_not_cut_down_to_what_is_understood(marked):
+    assert values(read(marked, {"a": "datetime"}, margin=2.5)) == {"a": None}
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("[friday at 3 pm](day)", {"day": "2027-01-08", "hour": "15:00:00"}),
+        ("come [friday](hour)", {"day": "2027-01-08"}),
+        ("[friday afternoon](day)", {"day": "2027-01-08", "hour": {"from": "12:00:00", "to": "18:00:00"}}),
+    ],
+)
+def test_words_go_to_the_slot_of_their_type_with_a_doubt(marked, expected):
+    reading = read(marked, {"day": "date", "hour": "time"})
+    assert (values(reading), reading.sure) == (expected, False)
+
+
+@pytest.mark.parametrize(
+    ("marked", "kind", "said"),
+    [
+        ("send [two](a) boxes of thirty", "number", "thirty"),
+        ("book me in for the third of may", "date", "third of may"),
+        ("wake me at seven thanks", "datetime", "seven"),
+        ("cancel AB 4471 for me", "code", "AB 4471"),
+        ("ring 555 014 2298", "phone", "555 014 2298"),
+    ],
+)
+def test_a_value_that_no_slot_took_is_named(marked, kind, said):
+    assert read(marked, {"a": kind}).warnings == (f"{said!r} reads as a {kind}, and no slot took it",)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    ["good morning may i come", "the one on [friday](day)", "the first visit [friday](day)", "just a second"],
+)
+def test_everyday_words_are_no_values(marked):
+    assert read(marked, {"day": "datetime", "count": "number", "wait": "duration", "code": "code"}).sure
+
+
+def test_a_number_is_passed_over_where_the_intent_has_no_use_for_one():
+    assert read("buy two apples [tomorrow](a)", {"a": "datetime"}).sure
+
+
+def test_a_value_that_the_tagger_nearly_took_fills_its_slot():
+    (slot,) = read("send thirty boxes", {"a": "number"}, margin=2).slots
+    assert (slot.value, slot.doubt) == (30, "was found by its type alone")
+
+
+WORKING = {"type": "datetime", "between": ["08:00", "18:00"]}
+
+
+@pytest.mark.parametrize(
+    ("marked", "slots", "expected"),
+    [
+        ("[friday](a) at [ten](b)", {"a": "datetime", "b": WORKING}, ["2027-01-08", at(8, "10:00")]),
+        ("[ten am](b) on [monday](a)", {"a": "date", "b": "time"}, ["10:00:00", "2027-01-11"]),
+        ("[tonight](a) at [eight](b)", {"a": "date", "b": "time"}, ["2027-01-04", "20:00:00"]),
+        (
+            "from [friday](start) to [tuesday](end)",
+            {"start": "date", "end": "date"},
+            ["2027-01-08", "2027-01-12"],
+        ),
+        (
+            "leave [the 2nd](check_out), come [may 30](check_in)",
+            {"check_in": "date", "check_out": "date"},
+            ["2027-06-02", "2027-05-30"],
+        ),
+        (
+            "[friday](old_day) to [tuesday](day)",
+            {"old_day": "date", "day": "date"},
+            ["2027-01-08", "2027-01-05"],
+        ),
+        ("[friday](a) until [tuesday](b)", {"a": "date", "b": "date"}, ["2027-01-08", "2027-01-12"]),
+        (
+            "[friday 10 pm](a) to [two](b)",
+            {"a": "datetime", "b": "datetime"},
+            [at(8, "22:00"), at(9, "02:00")],
+        ),
+        ("from [9 am](a) until [five](b)", {"a": "time", "b": "time"}, ["09:00:00", "17:00:00"]),
+        (
+            "[friday](day) from [10 pm](a) until [two](b)",
+            {"day": "date", "a": "datetime", "b": "datetime"},
+            ["2027-01-08", at(8, "22:00"), at(9, "02:00")],
+        ),
+    ],
+)
+def test_slots_agree(marked, slots, expected):
+    reading = read(marked, slots)
+    assert ([slot.value for slot in reading.slots], reading.sure) == (expected, True)
+
+
+@pytest.mark.parametrize(
+    ("marked", "slots", "doubt"),
+    [
+        ("[friday](a) at [ten](b)", {"a": "datetime", "b": "datetime"}, "am or pm"),
+        ("[next week](a) at [ten am](b)", {"a": "datetime", "b": "datetime"}, "is on no one day of a"),
+        ("[friday](start) to [tomorrow](end)", {"start": "date", "end": "date"}, "comes before start"),
+        ("from [friday](a) to [tuesday](b)", {"a": "date", "b": "date"}, "may come before a"),
+        ("i came [yesterday](a) and want [friday](a)", {"a": "date"}, "was given twice"),
+        ("come at [to pm](a)", {"a": "time"}, "was read as '2 pm'"),
+        ("send [lots](a)", {"a": "number"}, "is not read as a number"),
+    ],
+)
+def test_a_doubt_says_why(marked, slots, doubt):
+    assert doubt in read(marked, slots).slots[-1].doubt
+
+
+def test_a_date_without_the_callers_time_asks_for_it():
+    (slot,) = read("[tomorrow](a)", {"a": "date"}, now=None).slots
+    assert (slot.value, "`now`" in slot.doubt) == (None, True)
+
+
+def test_an_unsure_tagger_is_a_doubt():
+    assert "unsure" in read("play [blue moon](a)", {"a": None, "b": None}, margin=1).slots[0].doubt
+
+
+@pytest.mark.parametrize(
+    ("marked", "text", "value", "sure"),
+    [
+        ("out of listen a [pril](drug)", "listen a pril", "lisinopril", True),
+        ("out of [met](drug) for [men](drug)", "met for men", "metformin", True),
+        ("out of met for [men](count)", "met for men", "metformin", False),
+        ("out of [escitalopram](drug)", "escitalopram", "citalopram", False),
+    ],
+)
+def test_a_span_follows_its_entry(marked, text, value, sure):
+    reading = read(marked, {"drug": None, "count": "number"}, DRUGS)
+    assert ([(slot.text, slot.value) for slot in reading.slots], reading.sure) == ([(text, value)], sure)
+
+
+@pytest.mark.parametrize(
+    ("loosest", "expected"),
+    [
+        (None, ["exact", "spelling", "sound"]),
+        ("spelling", ["exact", "spelling", None]),
+        ("exact", ["exact", None, None]),
+    ],
+)
+def test_a_slot_says_how_it_matched_and_its_setting_narrows_that(loosest, expected):
+    marked = "[Radio 4](a) or [radio four](a) or [radio for](a)"
+    slots = read(marked, {"a": {"match": loosest}}, {"a": ["Radio 4"]}).slots
+    assert [slot.match for slot in slots] == expected
+    assert [slot.value for slot in slots] == [match and "Radio 4" for match in expected]
+
+
+def test_close_entries_are_alternatives():
+    (slot,) = read("[jahn](a)", {"a": None}, {"a": ["Jon", "John"]}).slots
+    assert (slot.value, slot.alternatives, slot.doubt) == ("Jon", ("John",), "fits several entries")
+
+
+def test_an_entry_counts_under_its_own_intents():
+    lists = {"a": [{"value": "margherita", "intents": ["first"]}, {"value": "cola", "intents": ["second"]}]}
+    found = [values(read("[margherita](a)", {"a": None}, lists, intent=intent)) for intent in (0, 1)]
+    assert found == [{"a": "margherita"}, {"a": None}]
+
+
+def test_whether_a_text_fits_a_slot():
+    fits = reader({"day": "date", "drug": None, "name": None}, DRUGS).fits
+    assert [fits("day", "friday", None), fits("day", "metformin", None)] == [True, False]
+    assert [fits("drug", "metformin", None), fits("drug", "friday", None)] == [True, False]
+    assert fits("name", "friday", None) is None
+
+
+EVERY_TYPE = {"start": "datetime", "end": "datetime", "day": "date", "hour": "time", "wait": "duration"}
+EVERY_TYPE |= {"count": "number", "nth": "ordinal", "code": "code", "phone": "phone", "drug": None}
+SAID = "at to the and a b for oh double two twenty 5 9:30 - second hours may friday next tonight pm half met"
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(SAID.split()), st.sampled_from([None] * 8 + [*EVERY_TYPE])), max_size=9
+    ),
+    st.sampled_from([None, MONDAY]),
+)
+def test_slots_never_overlap_whatever_the_tagger_says(pieces, now):
+    marked = " ".join(f"[{word}]({name})" if name and word != "-" else word for word, name in pieces)
+    slots = read(f"say {marked}", EVERY_TYPE, DRUGS, now=now, margin=3).slots
+    edges = [edge for slot in slots for edge in (slot.start, slot.end)]
+    assert edges == sorted(edges)
+
+
+@pytest.mark.parametrize("piece", ["1 ", "2 hours to ", "[5 may](day) ", "[x](drug) ", "AB12 or "])
+def test_a_text_full_of_values_is_not_sure_and_takes_little_time(piece):
+    read("warm", EVERY_TYPE, DRUGS)
+    start = time.process_time()
+    assert not read(piece * 140, EVERY_TYPE, DRUGS).sure
+    assert time.process_time() - start < 2
