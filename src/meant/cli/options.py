@@ -16,3 +16,4 @@ RecogniserOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help=f"A Whisper model's name or folder; {DEFAULT_RECOGNISER} by default."),
 ]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace an output that holds something else.")]

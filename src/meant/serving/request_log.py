@@ -13,10 +13,9 @@ from typing import Any
 
 from meant.errors import MeantError
 from meant.parse.result import Result
+from meant.text.output import OWNER_ALONE, open_privately
 
 logger = logging.getLogger(__name__)
-
-_OWNER_ALONE = 0o600
 
 
 class RequestLog:
@@ -48,7 +47,7 @@ class RequestLog:
                     logger.warning(f"{self._path}: cannot be written, so requests are not logged: {error}")
 
     def _write(self, line: bytes) -> None:
-        with open(self._path, "ab", buffering=0, opener=_open_privately) as file:
+        with open(self._path, "ab", buffering=0, opener=_open_at_once) as file:
             if sys.platform != "win32":
                 import fcntl
 
@@ -56,7 +55,7 @@ class RequestLog:
             before = os.fstat(file.fileno())
             is_file = stat.S_ISREG(before.st_mode)
             if is_file and before.st_mode & 0o077:
-                self._path.chmod(_OWNER_ALONE)
+                self._path.chmod(OWNER_ALONE)
             try:
                 while line:
                     line = line[os.write(file.fileno(), line) :]
@@ -66,9 +65,9 @@ class RequestLog:
                 raise
 
 
-def _open_privately(path: str, flags: int) -> int:
-    """Nor does it wait for the reader of a pipe."""
-    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0), _OWNER_ALONE)
+def _open_at_once(path: str, flags: int) -> int:
+    """It does not wait for the reader of a pipe."""
+    return open_privately(path, flags | getattr(os, "O_NONBLOCK", 0))
 
 
 def _strict_json(entry: dict[str, Any]) -> str:
