@@ -4,6 +4,7 @@ import pytest
 from samples import row, write_jsonl
 
 import meant
+from meant.formats.native.jsonl import to_line
 
 LINE = json.dumps(row("wake me at [nine](time)", "alarm"))
 
@@ -122,3 +123,11 @@ def test_dialogue_keys_survive_convert(run, tmp_path):
 def test_a_bad_dialogue_key_is_named(tmp_path, more, cause):
     with pytest.raises(meant.MeantError, match=f":1: {cause}"):
         read(tmp_path, json.dumps({"text": "hi", "intent": "a", **more}))
+
+
+def test_a_yes_no_question_is_read_and_written(tmp_path):
+    row = {"text": "go on then", "intent": "book", "expect": {"slots": ["day"], "yes_no": True}}
+    (path := tmp_path / "rows.jsonl").write_text(json.dumps(row))
+    (example,) = meant.read_examples(path)
+    assert example.expect.yes_no
+    assert json.loads(to_line(example, tmp_path)) == row

@@ -47,6 +47,13 @@ class Expect:
 
     intent: Label | None = None
     slots: tuple[Label, ...] = ()
+    yes_no: StrictBool = False
+    """Whether the question can be answered with yes or no."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """As a request gives it, without what is unset."""
+        content = {"intent": self.intent, "slots": list(self.slots), "yes_no": self.yes_no}
+        return {key: value for key, value in content.items() if value}
 
 
 @dataclass(frozen=True, slots=True, config=ConfigDict(extra="forbid"))

@@ -134,7 +134,7 @@ def to_line(example: Example, folder: Path) -> str:
         ],
         "profile": example.profile,
         "audio": example.audio and Path(os.path.relpath(example.audio, folder)).as_posix(),
-        "expect": example.expect and given(example.expect),
+        "expect": example.expect and example.expect.to_dict(),
         "now": example.now,
         "negated": example.negated,
         "excluded": [given(span) for span in example.excluded],
