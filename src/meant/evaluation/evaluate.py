@@ -8,19 +8,19 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from meant.audio import Recogniser
-from meant.data.examples import Dataset, Example, Expect
+from meant.data.examples import Dataset, Example
 from meant.data.hypotheses import Hypothesis
 from meant.errors import MeantError, raise_problems
 from meant.evaluation.decisions import Decisions, auroc, is_plain, judge, score_decisions
 from meant.evaluation.meanings import expected_meaning, predicted_meaning
 from meant.evaluation.metrics import Scores, percent, score, word_error_rate
+from meant.evaluation.requests import request_for
 from meant.evaluation.slots import has_scorable_value
 from meant.evaluation.whole import Kind, Plain, score_whole
 from meant.parse.parser import Parser
 from meant.parse.result import Result
 from meant.sound.mishearing import MAX_MISHEAR_RATE
 from meant.text.fields import MAX_CHARACTERS
-from meant.values.dates import ANY_TIME
 
 logger = logging.getLogger(__name__)
 
@@ -187,24 +187,13 @@ def summarise(
 def answer_rows(
     parser: Parser, rows: Sequence[tuple[Example, Sequence[Sequence[Hypothesis]]]]
 ) -> list[Answered]:
-    # Some time is always given, or no relative date could be accepted.
-    requests = [
-        {"hypotheses": one, "profile": e.profile, "now": e.now or ANY_TIME, "expect": _expect(parser, e)}
-        for e, inputs in rows
-        for one in inputs
-    ]
+    requests = [request_for(parser, example, one) for example, inputs in rows for one in inputs]
     answers = iter(parser.try_many(requests))
     answered = [(example, [next(answers) for _ in inputs]) for example, inputs in rows]
     raise_problems(
         [f"{e.place}: {one}" for e, found in answered for one in found if isinstance(one, MeantError)]
     )
     return [(example, [one for one in found if isinstance(one, Result)]) for example, found in answered]
-
-
-def _expect(parser: Parser, example: Example) -> Expect | None:
-    """An intent that training never saw counts as wrong, and is no error for being expected too."""
-    expect = example.expect
-    return None if expect and example.intent == expect.intent not in (None, *parser.intents) else expect
 
 
 def _section(name: str, answered: Sequence[Answered]) -> Section:

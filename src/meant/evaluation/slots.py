@@ -29,9 +29,17 @@ class SlotMatch(NamedTuple):
 
 
 def match_slots(example: Example, labelled: Sequence[Span], found: Sequence[Slot]) -> SlotMatch:
-    """Each found slot answers for at most one of the example's `labelled` spans."""
-    missed, extra = [], list(found)
-    for span in sorted(labelled, key=lambda span: not has_scorable_value(example, span)):
+    """A found slot answers for one of the example's `labelled` spans, or for all the parts of a choice.
+
+    Only its `value` counts, since a program acts on that: the right one among `alternatives` is a miss.
+    """
+    missed, extra, left = [], [], list(labelled)
+    for one in found:
+        if len(parts := _parts(example, left, one)) > 1:
+            left = [span for span in left if span not in parts]
+        else:
+            extra.append(one)
+    for span in sorted(left, key=lambda span: not has_scorable_value(example, span)):
         if slot := next((slot for slot in extra if _fits(example, span, slot)), None):
             extra.remove(slot)
         else:
@@ -57,7 +65,30 @@ def _fits(example: Example, span: Span, slot: Slot) -> bool:
     if has_scorable_value(example, span):
         return _same_value(span.value, slot.value, zone_is_known=bool(example.now))
     words = example.text[span.start : span.end]
-    return words in ("", slot.text) or plain(words) == plain(slot.text)
+    # The label of `after three` may leave out the word that makes it a range.
+    is_bound = isinstance(slot.value, dict) and None in slot.value.values() and _is_within(words, slot)
+    return words in ("", slot.text) or plain(words) == plain(slot.text) or is_bound
+
+
+def _parts(example: Example, spans: Sequence[Span], slot: Slot) -> list[Span]:
+    """`[Thursday](day) or [Friday](day)` and `[four](people) to [six](people)` are each one slot."""
+    is_range = isinstance(slot.value, dict)
+    values = slot.value.values() if is_range else (slot.value, *slot.alternatives)
+    parts = [
+        span
+        for span in spans
+        if span.label == SlotLabel(slot.name, slot.role, slot.group)
+        and _is_within(example.text[span.start : span.end], slot)
+        and (
+            not has_scorable_value(example, span)
+            or any(_same_value(span.value, value, bool(example.now)) for value in values)
+        )
+    ]
+    return parts if len(parts) <= len(values) else []
+
+
+def _is_within(words: str, slot: Slot) -> bool:
+    return f" {plain(words)} " in f" {plain(slot.text)} "
 
 
 def _moment(value: Any) -> date | time | None:
@@ -75,9 +106,7 @@ def _same_value(expected: Any, found: Any, zone_is_known: bool) -> bool:
     if found is None or expected == found:
         return bool(expected == found)
     if isinstance(expected, dict) and isinstance(found, dict):
-        return expected.keys() == found.keys() and all(
-            _same_value(expected[key], found[key], zone_is_known) for key in expected
-        )
+        return all(_same_value(expected.get(key), found.get(key), zone_is_known) for key in expected | found)
     first, second = _moment(expected), _moment(found)
     if first is None or second is None:
         return plain(expected) == plain(found) != ""

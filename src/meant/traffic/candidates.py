@@ -11,13 +11,13 @@ import numpy as np
 from meant.data.examples import Example, Span
 from meant.errors import MeantError
 from meant.evaluation.meanings import best_guess
+from meant.evaluation.requests import request_for
 from meant.formats.logs import LoggedRequest
 from meant.model.graphs import Floats
 from meant.parse.batching import on_threads, usable_cores
 from meant.parse.parser import Parser
 from meant.parse.result import Result, Slot
 from meant.text.words import word_forms
-from meant.values.dates import ANY_TIME
 
 logger = logging.getLogger(__name__)
 
@@ -35,8 +35,7 @@ class Candidate:
     @property
     def unlabelled(self) -> Example:
         """Out of scope, until it is given an intent."""
-        request = self.request
-        return Example(request.text, None, profile=request.profile or {}, expect=request.expect)
+        return _unlabelled(self.request)
 
     @property
     def guess(self) -> Example:
@@ -55,6 +54,10 @@ class Candidate:
         )
 
 
+def _unlabelled(request: LoggedRequest) -> Example:
+    return Example(request.text, None, profile=request.profile or {}, expect=request.expect)
+
+
 def _span(slot: Slot) -> Span:
     return Span(slot.name, slot.start, slot.end, role=slot.role, group=slot.group)
 
@@ -64,9 +67,7 @@ def find_candidates(
 ) -> list[Candidate]:
     """Parse the requests that the model was not trained on. Of more than `limit`, a sample is taken."""
     chosen = [_with_known_fields(parser, request) for request in _sample(parser, requests, limit)]
-    answers = parser.try_many(
-        {"text": one.text, "profile": one.profile, "expect": one.expect, "now": ANY_TIME} for one in chosen
-    )
+    answers = parser.try_many(request_for(parser, _unlabelled(request)) for request in chosen)
     pairs = list(zip(chosen, answers, strict=True))
     if failed := [f"{request.place}: {error}" for request, error in pairs if isinstance(error, MeantError)]:
         logger.warning(f"{failed[0]}; {len(failed):,} in all cannot be parsed, and are passed over")
