@@ -43,11 +43,15 @@ class Recogniser:
         return self.parse_request(parser, audio, request)
 
     def parse_request(self, parser: Parser, audio: Audio, request: Mapping[str, Any]) -> Result:
+        return parser.parse_request(self.with_hypotheses(parser, audio, request))
+
+    def with_hypotheses(self, parser: Parser, audio: Audio, request: Mapping[str, Any]) -> dict[str, Any]:
+        """The request, with what was heard."""
         if request.keys() & {"text", "hypotheses", "asr"}:
             raise MeantError("a request with audio has neither `text` nor `hypotheses` nor `asr`")
         parser.parse_request({**request, "text": ""})  # A bad request is refused before the slow part.
         hypotheses = self.hypotheses(parser, audio, Request.read({**request, "text": ""}).lists)
-        return parser.parse_request({**request, "hypotheses": hypotheses})
+        return {**request, "hypotheses": hypotheses}
 
     def hypotheses(self, parser: Parser, audio: Audio, lists: Lists | None = None) -> tuple[Hypothesis, ...]:
         """The n-best list, leaning to the words of `parser`. Without speech it holds one empty text."""

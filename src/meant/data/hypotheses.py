@@ -9,13 +9,14 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from pydantic.dataclasses import dataclass
 
 from meant.errors import excerpt
+from meant.reasons import Doubt
 from meant.text.fields import MAX_HYPOTHESES, Score, Text
 
 # Recognisers are too sure of their first guess, so their scores are flattened.
 _TEMPERATURE = 2.0
 
 NO_SPEECH_FROM = 0.6
-"""Whisper's probability of no speech, from which its words are taken as made up."""
+"""Whisper's probability of no speech, past which its words may be made up."""
 
 
 @dataclass(frozen=True, slots=True, config=ConfigDict(extra="forbid"))
@@ -47,7 +48,12 @@ def _best_first(hypotheses: Sequence[Hypothesis]) -> tuple[Hypothesis, ...]:
     return tuple(sorted(hypotheses, key=lambda item: -(item.score or item.confidence or 0.0)))
 
 
-NBest = Annotated[tuple[Hypothesis, ...], BeforeValidator(_as_list), AfterValidator(_best_first)]
+_AsGiven = Annotated[list[Hypothesis | Text], Field(max_length=MAX_HYPOTHESES)] | Text
+NBest = Annotated[
+    tuple[Hypothesis, ...],
+    BeforeValidator(_as_list, json_schema_input_type=_AsGiven),
+    AfterValidator(_best_first),
+]
 """The hypotheses of one recording, best first. A plain transcript is a list of one, and so is silence."""
 
 
@@ -72,9 +78,10 @@ def weights_by_score(log_scores: ArrayLike) -> NDArray[np.float64]:
     return np.asarray(weights / weights.sum())
 
 
-def doubt_about(confidence: float) -> str | None:
+def doubt_about(confidence: float) -> Doubt | None:
     """A warning, if the recogniser holds that it more likely misheard than not. Zero was not set."""
-    return f"the recogniser's confidence is only {confidence:.2f}" if 0 < confidence < 0.5 else None
+    prose = f"the recogniser's confidence is only {confidence:.2f}"
+    return Doubt("misheard", prose) if 0 < confidence < 0.5 else None
 
 
 def partner_mix(weights: NDArray[np.float64]) -> NDArray[np.float32]:

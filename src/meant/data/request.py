@@ -1,7 +1,7 @@
 """A request, checked."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -11,6 +11,7 @@ from meant.data.examples import Expect
 from meant.data.hypotheses import Hypothesis, NBest, doubt_about
 from meant.data.replies import Reply, read_reply
 from meant.errors import MeantError, describe, excerpt
+from meant.reasons import Doubt
 from meant.text.fields import CheckedProfile, Label, Text, check_text
 from meant.values.dates import read_now
 from meant.values.entries import RequestLists
@@ -19,9 +20,13 @@ from meant.values.entries import RequestLists
 def _check_id(value: Any) -> Any:
     if isinstance(value, str):
         return check_text(value)
-    if value is None or type(value) is int or (type(value) is float and math.isfinite(value)):
+    if type(value) is int or (type(value) is float and math.isfinite(value)):
         return value
     raise ValueError(f"should be a string or a number, not {excerpt(value)}")
+
+
+def _read_by(read: Callable[[Any], Any], given: Any) -> PlainValidator:
+    return PlainValidator(lambda value: None if value is None else read(value), given | None)
 
 
 class Request(BaseModel):
@@ -29,13 +34,13 @@ class Request(BaseModel):
 
     text: Text | None = None
     hypotheses: NBest | None = None
-    asr: Annotated[Reply | None, PlainValidator(lambda asr: None if asr is None else read_reply(asr))] = None
+    asr: Annotated[Reply | None, _read_by(read_reply, dict[str, Any] | list[Any] | str)] = None
     profile: CheckedProfile = Field(default_factory=dict)
     lists: RequestLists = Field(default_factory=dict)
     intents: tuple[Label, ...] | None = None
-    now: Annotated[datetime | None, PlainValidator(lambda now: None if now is None else read_now(now))] = None
+    now: Annotated[datetime | None, _read_by(read_now, str)] = None
     expect: Expect | None = None
-    id: Annotated[str | int | float | None, PlainValidator(_check_id)] = None
+    id: Annotated[str | int | float | None, _read_by(_check_id, Text | float)] = None
 
     @classmethod
     def read(cls, request: str | Mapping[str, Any]) -> "Request":
@@ -55,7 +60,7 @@ class Request(BaseModel):
         return self.asr.hypotheses if self.asr else self.hypotheses or (Hypothesis(self.text or ""),)
 
     @property
-    def doubts(self) -> tuple[str, ...]:
+    def doubts(self) -> tuple[Doubt, ...]:
         """What the recogniser says against its own transcript. With any, a result is not accepted."""
         if self.asr:
             return self.asr.doubts

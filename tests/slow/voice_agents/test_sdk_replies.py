@@ -3,11 +3,11 @@
 import pytest
 from amazon_transcribe import model as aws
 from azure.ai.transcription import models as azure
-from deepgram.listen.v1.types import ListenV1Results
+from deepgram.listen.v1.types import ListenV1Results, ListenV1UtteranceEnd
 from deepgram.types import ListenV1Response
 from google.cloud import speech_v1, speech_v2
 from google.protobuf.json_format import MessageToDict
-from openai.types.audio import TranscriptionSegment, TranscriptionVerbose
+from openai.types.audio import Transcription, TranscriptionSegment, TranscriptionVerbose
 
 from meant.data.replies import read_reply
 
@@ -30,7 +30,12 @@ def test_google(speech):
     alternatives = [BOTH[0], {"transcript": "lights on"}]
     final = speech.StreamingRecognitionResult(alternatives=alternatives, is_final=True)
     interim = speech.StreamingRecognitionResult(alternatives=alternatives, stability=0.9)
+    words = {
+        "alternatives": [{"words": [{"word": word, "speaker_label": "1"} for word in ("lights", "off")]}]
+    }
     for message, expected in [
+        (speech.RecognizeResponse(results=[words]), ({"lights off": 1}, False)),
+        (speech.RecognizeResponse(results=[{"alternatives": alternatives}, words]), (VOTES, False)),
         (speech.RecognizeResponse(results=[{"alternatives": alternatives}]), (VOTES, False)),
         (speech.StreamingRecognizeResponse(results=[final]), (VOTES, False)),
         (final, (VOTES, False)),
@@ -52,6 +57,11 @@ def test_deepgram():
     recorded = ListenV1Response.model_construct(metadata=metadata, results={"channels": [channel]})
     for reply in (live, recorded):
         assert read(reply) == read(reply.model_dump()) == read(reply.model_dump_json()) == (VOTES, False)
+    interim, end = (
+        live.model_copy(update={"is_final": False}),
+        ListenV1UtteranceEnd(channel=[0, 1], last_word_end=1),
+    )
+    assert read([interim, live, end]) == (VOTES, False)
 
 
 @pytest.mark.parametrize("partial", [False, True])
@@ -72,11 +82,12 @@ def test_azure_fast_transcription():
     assert read(reply) == read(reply.as_dict()) == ({"Lights off.": 1}, True)
 
 
-@pytest.mark.parametrize(("no_speech", "text"), [(0.1, " Lights off."), (0.9, "")])
-def test_whisper(no_speech, text):
+@pytest.mark.parametrize(("logprob", "text"), [(-0.4, " Lights off."), (-1.2, "")])
+def test_whisper(logprob, text):
     rest = dict.fromkeys(["id", "compression_ratio", "start", "end", "seek", "temperature"], 0)
     segment = TranscriptionSegment(
-        text=" Lights off.", avg_logprob=-0.4, no_speech_prob=no_speech, tokens=[], **rest
+        text=" Lights off.", avg_logprob=logprob, no_speech_prob=0.9, tokens=[], **rest
     )
     reply = TranscriptionVerbose(duration=1, language="english", text=segment.text, segments=[segment])
     assert read(reply) == read(reply.model_dump_json()) == ({text: 1}, not text)
+    assert read(Transcription(text=text)) == ({text: 1}, False)

@@ -3,39 +3,32 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from meant.data.hypotheses import doubt_about, weights_by_rank, weights_by_score
+from meant.data.hypotheses import doubt_about, weights_by_rank
+from meant.reasons import Doubt
 
-
-class Alternative(NamedTuple):
-    text: str
-    weight: float
+# The first alternative is the recogniser's answer, whatever its confidence, so the others never outvote it.
+_LEAST_SHARE = 0.6
 
 
 class Segment(NamedTuple):
-    alternatives: Sequence[Alternative]
-    """Best first."""
-    doubt: str | None = None
-
-    @classmethod
-    def of(cls, text: str, doubt: str | None = None) -> "Segment":
-        return cls([Alternative(text, 1.0)], doubt)
-
-    @classmethod
-    def by_scores(cls, texts: Sequence[str], scores: Sequence[float]) -> "Segment":
-        return cls(_best_first(texts, weights_by_score(scores).tolist() if texts else []))
+    texts: Sequence[str]
+    """Best first. The first is empty for silence."""
+    weights: Sequence[float] = (1.0,)
+    doubt: Doubt | None = None
+    interim: bool = False
+    """The next reply on its channel takes its place."""
+    repeats: bool = False
+    """It holds the words of earlier segments again, and so counts only where those are missing."""
+    channel: object = None
+    speakers: frozenset[object] = frozenset()
 
     @classmethod
     def by_confidences(cls, texts: Sequence[str], confidences: Sequence[float]) -> "Segment":
-        """A confidence of zero was not set. Such alternatives share by rank what the others leave."""
-        given = [confidence for confidence in confidences if confidence]
-        left, least = max(0, 1 - sum(given)), min(given, default=1)
-        shares = iter(weights_by_rank(len(confidences) - len(given)).tolist())
-        ranked = _best_first(texts, [one or min(least, left * next(shares)) for one in confidences])
-        return cls(ranked, doubt_about(max(given)) if given and ranked[0].text.strip() else None)
-
-    def interim(self, so: bool = True) -> "Segment":
-        return self._replace(doubt="the transcript is interim, so more words may follow") if so else self
-
-
-def _best_first(texts: Sequence[str], weights: Sequence[float]) -> list[Alternative]:
-    return sorted(map(Alternative, texts, weights), key=lambda one: -one.weight)
+        """Each confidence is of its own transcript, so they do not sum to one. Zero was not set."""
+        if not texts or not texts[0].strip():
+            return cls([""])
+        (first, *others), by_rank = confidences, weights_by_rank(len(texts)).tolist()
+        if not first:
+            return cls(texts, by_rank)
+        share, others = min(1, max(first, _LEAST_SHARE)), others if all(others) else by_rank[1:]
+        return cls(texts, [share, *((1 - share) * one / sum(others) for one in others)], doubt_about(first))

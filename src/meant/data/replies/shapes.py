@@ -1,141 +1,209 @@
 """Each recogniser's reply, to the segments that follow one another in it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeVar
 
-from meant.data.hypotheses import NO_SPEECH_FROM
-from meant.data.replies.node import Node
+from pydantic import StrictStr, TypeAdapter, ValidationError
+
+from meant.data.hypotheses import NO_SPEECH_FROM, weights_by_score
+from meant.data.replies.parts import (
+    Alternative,
+    Number,
+    Part,
+    Probability,
+    peek,
+    speakers,
+    spellings,
+    weighed,
+)
 from meant.data.replies.segments import Segment
-from meant.errors import MeantError, excerpt
-from meant.text.words import word_forms
+from meant.errors import MeantError, describe, excerpt
+from meant.reasons import Doubt
+
+T = TypeVar("T")
 
 _KNOWN = (
     "Vosk (`text` or `alternatives`), Deepgram (`channel` or `results.channels`), Google (`results`), "
     "Azure (`NBest`, `DisplayText` or `phrases`), AWS Transcribe (`Transcript` or `Alternatives`), "
-    "Whisper (`text` and `segments`) and LiveKit (a `SpeechEvent`)"
+    "Whisper (`text` and `segments`) and LiveKit (a `SpeechEvent`); give any other as `text` or `hypotheses`"
 )
+# Deepgram's and LiveKit's, which come between the transcripts of a turn.
+_EVENTS = ("UtteranceEnd", "SpeechStarted", "Metadata", "Connected", "start_of_speech", "recognition_usage")
+_LIVEKIT = ("final_transcript", "end_of_speech", "interim_transcript", "preflight_transcript")
 _AZURE_SILENCES = ("NoMatch", "InitialSilenceTimeout", "BabbleTimeout", "EndOfDictation")
 # Google's JSON leaves out whatever is empty, so for silence these may be all that is left.
-_GOOGLE_EXTRAS = (
-    "total_billed_time",
-    "request_id",
-    "metadata",
-    "speech_event_type",
-    "speech_event_time",
-    "speech_event_offset",
-    "result_end_time",
-    "result_end_offset",
-    "language_code",
+_GOOGLE_KEYS = (
+    "total_billed_time request_id metadata speech_event_type speech_event_time speech_event_offset "
+    "result_end_time result_end_offset language_code channel_tag is_final stability using_legacy_models"
 )
-# Whisper itself takes a transcript with a lower mean log probability for a failure.
-_WHISPER_FAILS_BELOW = -1.0
+# What Vosk's and Whisper's `text` may stand beside. Any other key might say that more words follow.
+_PLAIN_KEYS = "text result spk spk_frames task language languages duration words chunks usage logprobs x_groq"
+# Whisper itself takes a transcript for a failure past these.
+_LEAST_LOG_PROBABILITY, _MOST_COMPRESSION = -1.0, 2.4
 
 
-def read_segments(reply: Node) -> list[Segment]:
-    if reply["error"]["code"].value:
-        raise reply.error(f"the recogniser reports an error: {excerpt(reply['error']['message'].value)}")
-    if reply["channel"].has("alternatives"):  # Deepgram, live
-        return [_alternatives(reply["channel"]).interim(reply["is_final"].value is False)]
-    if reply["results"].has("channels"):  # Deepgram, pre-recorded
-        return _one_channel(reply, enumerate(map(_alternatives, reply["results"]["channels"].items())))
-    if reply["type"].value == "TurnInfo":  # Deepgram's Flux
-        return [Segment.of(reply["transcript"].text()).interim(reply["event"].value != "EndOfTurn")]
-    if reply.has("recognition_status", "n_best"):
-        return _azure(reply)
-    if reply.has("combined_phrases"):  # Azure's fast transcription
-        phrases = reply["phrases"].items()
-        return _one_channel(reply, ((one["channel"].number(), _weighed([one], "text")) for one in phrases))
-    if reply["results"].has("transcripts"):  # AWS's batch job
-        return [Segment.of(one["transcript"].text()) for one in reply["results"]["transcripts"].items()]
-    for holder in (reply, reply["transcript"], reply["transcript_event"]["transcript"]):
-        if holder["results"].is_list:  # Google, or AWS's stream
-            return _one_channel(reply, ((_channel(one), _result(one)) for one in holder["results"].items()))
-    if reply.has("alternatives"):
-        if not any(one.has("text") for one in reply["alternatives"].items()):
-            return [_result(reply)]
-        return [_livekit(reply) if reply.has("type") else _vosk(reply)]
-    if reply.has("segments", "avg_logprob"):
-        return [_whisper(reply)]
-    if reply.has("partial"):  # Vosk
-        return [Segment.of(reply["partial"].text()).interim()]
-    if reply.has("text") and not reply.has("score", "confidence"):  # Vosk or Whisper, and not a hypothesis
-        return [Segment.of(reply["text"].text()).interim(reply.has("offset"))]  # Azure's interim has it.
-    if _is_google_silence(reply):
+class _Result(Part):
+    """Google's or AWS's, or Deepgram's channel. Google's JSON has `stability` for a false `is_final`."""
+
+    alternatives: tuple[Alternative, ...] = ()
+    is_final: bool | None = None
+    stability: Number | None = None
+    is_partial: bool = False
+    channel_tag: int = 0
+    channel_id: str = ""
+
+    def read(self) -> Segment:
+        interim = self.is_partial or not (self.stability is None if self.is_final is None else self.is_final)
+        return weighed(self.alternatives, interim=interim, channel=self.channel_id or self.channel_tag)
+
+
+class _DeepgramLive(Part):
+    channel: _Result
+    channel_index: tuple[int, ...] = (0,)
+    is_final: bool = True
+
+
+class _Azure(Part):
+    recognition_status: str | int = "Success"
+    n_best: tuple[Alternative, ...] = ()
+    display_text: StrictStr = ""
+    text: StrictStr = ""
+    channel: int = 0
+
+
+class _AwsContent(Part):
+    content: StrictStr
+
+
+class _AwsItem(Part):
+    alternatives: tuple[_AwsContent, ...] = ()
+    type: str = ""
+
+
+class _AwsChannel(Part):
+    items: tuple[_AwsItem, ...] = ()
+
+    @property
+    def text(self) -> str:
+        words = (item for item in self.items if item.type != "punctuation")
+        return " ".join(one.content for word in words for one in word.alternatives[:1])
+
+
+class _Scored(Part):
+    """Vosk's alternative, whose `confidence` is a log likelihood, or Whisper's segment."""
+
+    text: StrictStr
+    confidence: Number = 0
+    avg_logprob: Number = _LEAST_LOG_PROBABILITY
+    no_speech_prob: Probability = 0
+    compression_ratio: Number = 0
+
+
+@cache
+def _under_a_key(kind: Any) -> TypeAdapter[dict[str, Any]]:
+    return TypeAdapter(dict[str, kind])
+
+
+def read_segments(reply: Any, place: str) -> list[Segment]:
+    def has(*keys: str) -> bool:
+        return any(peek(reply, *key.split(".")) is not None for key in keys)
+
+    def read(kind: type[T], path: str = "") -> T:
+        key = f"{place}.{path}".rstrip(".")  # Errors then name the whole path.
+        try:
+            found: T = _under_a_key(kind).validate_python({key: peek(reply, *filter(None, path.split(".")))})[
+                key
+            ]
+        except ValidationError as error:
+            raise MeantError(describe(error)) from None
+        return found
+
+    kind = peek(reply, "type")
+    if peek(reply, "error", "code"):
+        raise MeantError(
+            f"{place}: the recogniser reports an error: {excerpt(peek(reply, 'error', 'message'))}"
+        )
+    if kind in _EVENTS:
         return []
-    raise _unknown(reply)
-
-
-def _unknown(reply: Node) -> MeantError:
-    return reply.error(f"{excerpt(reply.value)} is not a transcript in a known shape. Those are {_KNOWN}")
-
-
-def _is_google_silence(reply: Node) -> bool:
-    return isinstance(reply.value, Mapping) and sum(map(reply.has, _GOOGLE_EXTRAS)) == len(reply.value)
-
-
-def _weighed(alternatives: list[Node], key: str) -> Segment:
-    texts = ["" if one.value == {} else one[key].text() for one in alternatives]
-    return Segment.by_confidences(texts, [one["confidence"].probability() for one in alternatives])
-
-
-def _alternatives(holder: Node) -> Segment:
-    return _weighed(holder["alternatives"].items(), "transcript")
-
-
-def _result(result: Node) -> Segment:
-    """One of Google's or AWS's results."""
-    if not result.has("alternatives") and not _is_google_silence(result):
-        raise _unknown(result)
-    final = result["is_final"].value if result.has("is_final") else not result.has("stability")
-    return _alternatives(result).interim(not final or bool(result["is_partial"].value))
-
-
-def _channel(result: Node) -> object:
-    return result["channel_id"].text() if result.has("channel_id") else result["channel_tag"].number()
-
-
-def _one_channel(reply: Node, segments: Iterable[tuple[object, Segment]]) -> list[Segment]:
-    """Channels run side by side, as the two ends of a call do, so they cannot be joined."""
-    channels: dict[object, list[Segment]] = {}
-    for channel, segment in segments:
-        channels.setdefault(channel, []).append(segment)
-    by_words = {
-        word_forms(" ".join(one.alternatives[0].text for one in channel if one.alternatives)): channel
-        for channel in channels.values()
-    }
-    if len(spoken := [channel for words, channel in by_words.items() if words]) > 1:
-        raise reply.error(f"{len(spoken)} audio channels have different words; pass the speaker's alone")
-    return next(iter([*spoken, *channels.values()]), [])
-
-
-def _azure(reply: Node) -> list[Segment]:
-    if (status := reply["recognition_status"].value) in _AZURE_SILENCES:
+    if has("channel.alternatives"):
+        live = read(_DeepgramLive)
+        return [weighed(live.channel.alternatives, interim=not live.is_final, channel=live.channel_index[:1])]
+    if has("results.channels"):  # Deepgram, pre-recorded
+        channels = read(tuple[_Result, ...], "results.channels")
+        return [weighed(one.alternatives, channel=i) for i, one in enumerate(channels)]
+    if kind == "TurnInfo":  # Deepgram's Flux
+        return [Segment([read(str, "transcript")], interim=peek(reply, "event") != "EndOfTurn")]
+    if has("recognition_status", "n_best") or (isinstance(reply, Mapping) and {"Text", "Offset"} <= {*reply}):
+        return [_azure(read(_Azure), place)]
+    if has("combined_phrases"):  # Azure's fast transcription
+        return [weighed((one,), channel=one.channel) for one in read(tuple[Alternative, ...], "phrases")]
+    if has("results.channel_labels"):  # AWS's batch job, whose transcript joins all channels
+        sides = read(tuple[_AwsChannel, ...], "results.channel_labels.channels")
+        return [Segment([one.text], channel=i) for i, one in enumerate(sides)]
+    if has("results.transcripts"):
+        heard = speakers(*read(tuple[Part, ...], "results.items")) if has("results.items") else frozenset()
+        return [
+            Segment([one.text], speakers=heard)
+            for one in read(tuple[Alternative, ...], "results.transcripts")
+        ]
+    for path in filter(has, ("results", "transcript.results", "transcript_event.transcript.results")):
+        results = read(tuple[_Result, ...], path)  # Google's, or those of AWS's stream
+        given = peek(reply, *path.split("."))
+        if all(peek(one, "alternatives") is not None or _has_only(one, _GOOGLE_KEYS) for one in given):
+            return [result.read() for result in results]
+    if kind in _LIVEKIT:
+        return [read(_Result).read()._replace(interim=kind in _LIVEKIT[2:], repeats=kind == "end_of_speech")]
+    if has("alternatives") and kind is None:
+        listed = peek(reply, "alternatives")
+        is_vosk = isinstance(listed, list) and any(peek(one, "text") is not None for one in listed)
+        return [_vosk(read(tuple[_Scored, ...], "alternatives")) if is_vosk else read(_Result).read()]
+    if has("segments"):
+        whole = _whisper(read(tuple[_Scored, ...], "segments"), read(str, "text") if has("text") else None)
+        return [whole._replace(interim=peek(reply, "is_final") is False)]
+    if has("avg_logprob"):
+        return [_whisper((read(_Scored),), None)]
+    if has("partial") and _has_only(reply, "partial partial_result"):  # Vosk
+        return [Segment([read(str, "partial")], interim=True)]
+    if has("text") and (_has_only(reply, _PLAIN_KEYS) or kind == "transcript.text.done"):
+        return [Segment([read(str, "text")])]
+    if isinstance(reply, Mapping) and _has_only(reply, _GOOGLE_KEYS):
         return []
-    if status not in (None, "Success", 0):
-        raise reply.error(f"the recogniser reports the status {excerpt(status)}")
-    if alternatives := reply["n_best"].items():
-        return [_weighed(alternatives, "lexical" if alternatives[0].has("lexical") else "display")]
-    return [Segment.of(reply["display_text"].text())] if reply.has("display_text") else []
+    raise MeantError(f"{place}: {excerpt(reply)} is not a transcript in a known shape. Those are {_KNOWN}")
 
 
-def _vosk(reply: Node) -> Segment:
-    alternatives = reply["alternatives"].items()
-    texts = [one["text"].text() for one in alternatives]
-    return Segment.by_scores(texts, [one["confidence"].number() for one in alternatives])
+def _has_only(reply: Any, keys: str) -> bool:
+    given = reply if isinstance(reply, Mapping) else getattr(reply, "__dict__", {"": True})
+    return all(key in spellings(*keys.split()) or value is None for key, value in given.items())
 
 
-def _livekit(event: Node) -> Segment:
-    unfinished = event["type"].value in ("interim_transcript", "preflight_transcript")
-    return _weighed(event["alternatives"].items(), "text").interim(unfinished)
+def _azure(reply: _Azure, place: str) -> Segment:
+    if (status := reply.recognition_status) in _AZURE_SILENCES:
+        return Segment([""], channel=reply.channel)
+    if status not in ("Success", 0):
+        raise MeantError(f"{place}: the recogniser reports the status {excerpt(status)}")
+    if reply.n_best:
+        return weighed(reply.n_best, channel=reply.channel)
+    interim = "recognition_status" not in reply.model_fields_set
+    return Segment([reply.display_text or reply.text], interim=interim, channel=reply.channel)
 
 
-def _whisper(reply: Node) -> Segment:
-    """Its segments are parts of one transcript. It makes up words for silence, so those are dropped."""
-    parts = reply["segments"].items() if reply.has("segments") else [reply]
-    spoken = [part for part in parts if part["no_speech_prob"].probability() < NO_SPEECH_FROM]
-    if len(spoken) < len(parts):
-        text = "".join(part["text"].text() for part in spoken)
-        return Segment.of(text, "Whisper wrote words where it heard no speech; they were passed over")
-    text = reply["text"].text() if reply.has("text") else "".join(part["text"].text() for part in parts)
-    worst = min((part["avg_logprob"].number() for part in parts), default=0.0)
-    failed = worst < _WHISPER_FAILS_BELOW
-    return Segment.of(text, f"Whisper's mean log probability is only {worst:.2f}" if failed else None)
+def _vosk(alternatives: tuple[_Scored, ...]) -> Segment:
+    ranked = sorted(alternatives, key=lambda one: -one.confidence)
+    return Segment(
+        [one.text for one in ranked], weights_by_score([one.confidence for one in ranked]).tolist()
+    )
+
+
+def _whisper(parts: tuple[_Scored, ...], text: str | None) -> Segment:
+    """By Whisper's own rule, words are made up where it is unsure both of them and of any speech."""
+    kept = [p for p in parts if p.no_speech_prob <= NO_SPEECH_FROM or p.avg_logprob > _LEAST_LOG_PROBABILITY]
+    cause = None
+    if len(kept) < len(parts):
+        text, cause = None, "Whisper wrote words where it heard no speech; they were passed over"
+    elif (worst := min((part.avg_logprob for part in parts), default=0)) < _LEAST_LOG_PROBABILITY:
+        cause = f"Whisper's mean log probability is only {worst:.2f}"
+    elif any(part.compression_ratio > _MOST_COMPRESSION for part in parts):
+        cause = "Whisper repeats itself"
+    doubt = Doubt("misheard", cause) if cause else None
+    return Segment([text or "".join(part.text for part in kept)], doubt=doubt, speakers=speakers(*kept))
