@@ -4,9 +4,9 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import field
 from itertools import chain
-from typing import Any, NamedTuple, get_args, overload
+from typing import Annotated, Any, NamedTuple, get_args, overload
 
-from pydantic import ConfigDict, JsonValue, StrictBool, ValidationError, model_validator
+from pydantic import AfterValidator, ConfigDict, JsonValue, StrictBool, ValidationError, model_validator
 from pydantic.dataclasses import dataclass
 
 from meant.data.hypotheses import NBest
@@ -15,6 +15,16 @@ from meant.text.fields import CheckedProfile, Label, Offset, SlotType, Text
 from meant.values.entries import Entry, Lists, check_lists
 
 logger = logging.getLogger(__name__)
+
+SPLITS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "devel", "val", "valid", "validate", "validation"), "dev"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+def split_named(name: str) -> str:
+    return SPLITS.get(name.lower(), name.lower())
 
 
 class SlotLabel(NamedTuple):
@@ -81,6 +91,8 @@ class Example:
     """The intent of each command in order, where the text holds several. `intent` is the first of them."""
     fixed: tuple[Span, ...] = ()
     """Slots that no word carries. Any of `slots` that runs from 0 to 0 and has a value is moved here."""
+    split: Annotated[Label, AfterValidator(split_named)] | None = field(default=None, compare=False)
+    """`train`, `dev` or `test`, where its source holds several of them."""
 
     @property
     def place(self) -> str:
@@ -162,8 +174,26 @@ class Dataset(Sequence[Example]):
     def __getitem__(self, index: slice) -> "Dataset": ...
     def __getitem__(self, index: int | slice) -> "Example | Dataset":
         if isinstance(index, slice):
-            return Dataset(self._examples[index], self.lists, self.slot_types, self.open_lists, self.language)
+            return self.holding(self._examples[index])
         return self._examples[index]
+
+    def holding(self, examples: Iterable[Example]) -> "Dataset":
+        """Other examples, with these lists and types."""
+        return Dataset(list(examples), self.lists, self.slot_types, self.open_lists, self.language)
+
+    def for_split(self, split: str) -> "Dataset":
+        """Where there are several splits, the examples of this one, and those that are of none."""
+        if len(found := {example.split for example in self if example.split}) < 2:
+            return self
+        source = next(example.file for example in self if example.split) or "the examples"
+        if split not in found:
+            raise MeantError(
+                f"{source}: has the splits {' and '.join(sorted(found))}, and none called {split}; "
+                f"add #{max(found)} or another name to its path to use that one"
+            )
+        kept = self.holding(example for example in self if example.split in (None, split))
+        logger.warning(f"only the split {split} is used: {len(kept):,} of the {len(self):,} examples")
+        return kept
 
     def __len__(self) -> int:
         return len(self._examples)
