@@ -16,5 +16,7 @@ ENV PATH=/opt/meant/bin:$PATH OPENBLAS_NUM_THREADS=1
 EXPOSE 5005
 HEALTHCHECK --start-period=60s --timeout=5s \
     CMD ["python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 5005); c.request('GET', '/readyz'); raise SystemExit(c.getresponse().status != 200)"]
-ENTRYPOINT ["meant", "serve", "--host", "0.0.0.0"]
-CMD ["/models/model", "--watch"]
+# Arguments add to these, and a folder among them takes the place of MEANT_MODEL.
+# It starts only with MEANT_TOKEN set, or with the argument --no-token.
+ENV MEANT_MODEL=/models/model
+ENTRYPOINT ["meant", "serve", "--host", "0.0.0.0", "--watch"]

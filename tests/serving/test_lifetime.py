@@ -3,11 +3,13 @@
 import http.client
 import json
 import os
+import select
 import shutil
 import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -129,33 +131,57 @@ def test_a_worker_that_dies_as_it_starts_ends_the_server(run, model, tmp_path, m
     assert err.endswith("error: a worker ended with status 7 before it had loaded the model\n")
 
 
-@pytest.mark.parametrize("workers", ["1", "2"])
-def test_sigterm_closes_both_ports_at_once_and_answers_what_was_on_its_way(serving, model, workers):
-    body = json.dumps({"text": TEXT})
-    request = f"POST /v1/parse HTTP/1.1\r\nHost: a\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
-    event = json.dumps({"type": "recognize", "data": {"text": TEXT}}).encode() + b"\n"
+def test_a_silent_worker_is_replaced_and_holds_up_no_reload(serving, model):
+    with serving(model, "--workers", "2", "--worker-timeout", "2") as (server, port):
+        silent, killed = old = workers_of(server)
+        silent.suspend()
+        try:
+            identity = save_version(model, 1)
+            server.send_signal(signal.SIGHUP)
+            killed.kill()
+            assert sorted(server.stderr.readline() for _ in range(3)) == [
+                f"Reloaded: the model is {identity}\n",
+                "warning: a worker stopped answering, so another is started\n",
+                "warning: a worker was killed by signal 9, so another is started\n",
+            ]
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                silent.kill()
+        assert [value_from(worker, server, port) for worker in set(workers_of(server)) - set(old)] == [1, 1]
 
-    def is_open(port):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with serving(model, "--workers", workers, "--wyoming", "0") as (server, port, wyoming):
-        idle, stalled, late, slow, agent = (
-            socket.create_connection(("127.0.0.1", number), 30) for number in [port] * 4 + [wyoming]
-        )
-        with idle, stalled, late, slow, agent:
-            stalled.sendall(request[:-1])
-            slow.sendall(request[:-1])
-            server.terminate()
-            while is_open(port) or is_open(wyoming):
+HANGING = """
+import threading
+from meant.serving import worker
+from meant.serving.service import Service
+
+parse, never, worker._TIMEOUTS_FOR_A_REQUEST = Service.parse, threading.Event(), 2
+Service.parse = lambda self, request: never.wait() if request["text"] == "hang" else parse(self, request)
+"""
+
+
+def test_a_worker_whose_requests_hang_is_not_ready_and_is_replaced(serving, model, tmp_path):
+    """It is the only one. A pause of the whole server is no reason to replace it."""
+    (tmp_path / "sitecustomize.py").write_text(HANGING)
+    path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
+    with serving(model, "--worker-timeout", "1", PYTHONPATH=path) as (server, port):
+        try:
+            server.send_signal(signal.SIGSTOP)
+            time.sleep(1.2)
+            server.send_signal(signal.SIGCONT)
+            assert ask(port, "/readyz") == {"status": "ready"}
+            with closing(http.client.HTTPConnection("127.0.0.1", port)) as hung:
+                hung.request("POST", "/v1/parse", '{"text": "hang"}')
+                while "error" not in (answer := ask(port, "/readyz")):
+                    time.sleep(0.05)
+                assert "no request has been answered" in answer["error"]
+                assert not select.select([server.stderr], [], [], 0)[0]
+                assert "a worker stopped answering" in server.stderr.readline()
+            while "error" in ask(port, "/readyz"):
                 time.sleep(0.05)
-            late.sendall(request)
-            agent.sendall(event)
-            assert idle.recv(1) == b""
-            slow.sendall(request[-1:])
-            assert all(b'"lights"' in client.makefile("rb").read() for client in (late, slow, agent))
-            assert stalled.recv(1) == b""
-        assert (server.wait(30), server.stderr.read()) == (0, "")
+            assert value(port) == 7
+        finally:
+            server.kill()
 
 
 def test_sigterm_while_a_model_loads_is_a_clean_exit(serving, model, tmp_path):

@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 
 import meant
-from meant.cli.display import printable, show_evaluation, show_result
+from meant.cli.display import show_evaluation, show_result
+from meant.text.controls import printable
 
 EXAMPLES = Path(meant.__file__).parent / "demo"
 

@@ -3,6 +3,8 @@
 import asyncio
 import hmac
 import json
+import math
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -53,11 +55,26 @@ def json_body(body: bytes) -> dict[str, Any]:
 class Queue:
     """Bounds the requests and bytes that wait. Only the event loop's thread calls it."""
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, timeout: float = math.inf) -> None:
         # Slow kinds of work have threads of their own, so that they hold up no single sentence.
         sizes = {"sentence": threads, "batch": threads, "audio": 1}
         self._lanes = {lane: ThreadPoolExecutor(size) for lane, size in sizes.items()}
         self.waiting = self._bytes = 0
+        self._timeout, self._running, self._moved = (
+            timeout,
+            dict.fromkeys(sizes, 0),
+            dict.fromkeys(sizes, 0.0),
+        )
+
+    @property
+    def seconds_stalled(self) -> float:
+        """How long sentences have waited with none answered. A batch or a recording may take any time."""
+        return time.monotonic() - self._moved["sentence"] if self._running["sentence"] else 0
+
+    def check_ready(self) -> None:
+        self.check_room()
+        if (seconds := self.seconds_stalled) > self._timeout:
+            raise HTTPException(503, f"no request has been answered for {seconds:.0f} seconds")
 
     def check_room(self) -> None:
         if self.waiting >= MAX_QUEUED:
@@ -73,7 +90,14 @@ class Queue:
             self.waiting -= 1
 
     async def run(self, work: Callable[[], T], lane: str = "sentence") -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._lanes[lane], work)
+        if not self._running[lane]:
+            self._moved[lane] = time.monotonic()
+        self._running[lane] += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._lanes[lane], work)
+        finally:
+            self._running[lane] -= 1
+            self._moved[lane] = time.monotonic()
 
     async def answer(
         self,

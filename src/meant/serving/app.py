@@ -35,8 +35,9 @@ def create_app(service: Service) -> ASGIApp:
         parser = (now := service.pinned()).parser
         content: dict[str, Any] = {"model": parser.model.identity, "name": now.model_name}
         content |= {"intents": parser.intents, "slots": parser.slots, "audio": can_listen()}
-        content["profile"] = [_field(field) for field in parser.manifest.profile]
-        return reply(content | parser.manifest.model_dump(include={"format_version", "accept_from"}))
+        content["timezone"] = now.zone and now.zone.key
+        content["profile"] = [_field(field) for field in parser.model.manifest.profile]
+        return reply(content | parser.model.manifest.model_dump(include={"format_version", "accept_from"}))
 
     @app.get("/healthz", summary="Whether the server is up")
     async def healthz() -> Response:
@@ -44,7 +45,7 @@ def create_app(service: Service) -> ASGIApp:
 
     @app.get("/readyz", summary="Whether a request would be answered now", openapi_extra=schemas.READY)
     async def readyz() -> Response:
-        service.queue.check_room()  # A worker takes no connection until its model is warm.
+        service.queue.check_ready()  # A worker takes no connection until its model is warm.
         return reply({"status": "ready"})
 
     @app.get("/metrics", include_in_schema=False)

@@ -1,6 +1,5 @@
 """`meant serve` from start to end: its sockets, its signals, and when it reloads."""
 
-import ipaddress
 import logging
 import os
 import signal
@@ -14,38 +13,38 @@ from tempfile import TemporaryDirectory
 
 from meant.errors import MeantError
 from meant.model import folder
+from meant.serving.listening import Address
 from meant.serving.metrics import SHARED_FOLDER
 from meant.serving.supervisor import SECONDS_BETWEEN_CHECKS, Stopped, Supervisor
-from meant.serving.worker import BACKLOG, TOKEN, Settings, Source, token
+from meant.serving.worker import Settings, Source
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 
 
-def serve(source: Source, settings: Settings, host: str, port: int, wyoming: int | None, watch: bool) -> None:
+def serve(source: Source, settings: Settings, address: Address, wyoming: Address | None, watch: bool) -> None:
     folder.read_versioned(source.model)  # The commonest mistake is told before any worker starts.
     source = Source(source.model.absolute(), source.lists and source.lists.absolute())
     with ExitStack() as stack, suppress(Stopped):
         signals = stack.enter_context(_Signals().caught())
         scratch = stack.enter_context(_scratch_folder()) if settings.workers > 1 else None
         listeners = stack.enter_context(ExitStack())
-        http = listeners.enter_context(_listen(host, port))
-        agent = None if wyoming is None else listeners.enter_context(_listen(host, wyoming))
-        _warn_if_open(http, agent)
+        http = listeners.enter_context(address.listen())
+        agent = None if wyoming is None else listeners.enter_context(wyoming.listen())
         supervisor = Supervisor(source, settings, (http, agent), scratch, lambda: signals.stop, _warn)
         stack.callback(supervisor.stop)
         stack.callback(listeners.close)  # First, or the kernel goes on letting clients in.
 
         watcher = _Watcher(source)
         supervisor.load()
-        supervisor.replace_the_dead()
+        supervisor.replace_the_lost()
         also = f", and Wyoming at tcp://{_address(agent)}" if agent else ""
         _say(f"Serving at http://{_address(http)}/{also}")
         _tell_systemd("READY=1")
         while True:
             time.sleep(SECONDS_BETWEEN_CHECKS)
-            supervisor.replace_the_dead()
+            supervisor.replace_the_lost()
             if signals.reload or (watch and watcher.has_settled_anew()):
                 signals.reload, watcher = False, _Watcher(source)
                 try:
@@ -105,27 +104,8 @@ def _scratch_folder() -> Iterator[Path]:
             del os.environ[SHARED_FOLDER]
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
-    except (OSError, ValueError, TypeError) as error:
-        raise MeantError(f"cannot listen on {host}:{port}: {error}") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def _address(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-
-
-def _warn_if_open(http: socket.socket, agent: socket.socket | None) -> None:
-    if not (host := ipaddress.ip_address(http.getsockname()[0])).is_loopback:
-        if not token():
-            _warn(f"anyone who can reach {host} can use this server; set {TOKEN} to ask for a token")
-        if agent:
-            _warn("Wyoming has no token, so keep its port to a network that you trust")
+def _address(listener: socket.socket) -> Address:
+    return Address(*listener.getsockname()[:2])
 
 
 def _say(message: str) -> None:

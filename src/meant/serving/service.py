@@ -2,7 +2,9 @@
 
 import copy
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, BinaryIO
+from zoneinfo import ZoneInfo
 
 from starlette.responses import Response
 
@@ -24,6 +26,8 @@ class Service:
     queue: Queue = field(default_factory=lambda: Queue(threads=2))
     metrics: Metrics = field(default_factory=Metrics)
     log: RequestLog | None = None
+    zone: ZoneInfo | None = None
+    """The callers', for requests that have no `now`."""
 
     def pinned(self) -> "Service":
         """A copy that no reload changes, so that the whole of an answer comes from one model."""
@@ -36,14 +40,21 @@ class Service:
     def parse(self, request: Any) -> Result:
         if not isinstance(request, dict):
             raise MeantError("a request is a JSON object, with `text`, `hypotheses` or `asr`")
+        request = self._timed(request)
         return self._record(request, self.parser.parse_request(request))
 
     def listen(self, audio: BinaryIO, request: dict[str, Any]) -> Result:
+        request = self._timed(request)
         result = self.recogniser.parse_request(self.parser, audio, request)
         return self._record({"text": result.text, **request}, result)
 
     def reply(self, content: Any) -> Response:
         return reply(content, headers={"Meant-Model": self.parser.model.identity})
+
+    def _timed(self, request: dict[str, Any]) -> dict[str, Any]:
+        if not self.zone or request.get("now") is not None:
+            return request
+        return {**request, "now": f"{datetime.now(self.zone).isoformat(timespec='seconds')}[{self.zone.key}]"}
 
     def _record(self, request: dict[str, Any], result: Result) -> Result:
         self.metrics.count(result)

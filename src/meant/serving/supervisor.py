@@ -1,28 +1,22 @@
 """Keeping every worker running, and on one model."""
 
-import multiprocessing
 import shutil
 import socket
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from multiprocessing.connection import wait
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import TypeVar
 
-from prometheus_client.multiprocess import mark_process_dead
-
 from meant.errors import MeantError
 from meant.model import folder
-from meant.serving.admission import SECONDS_FOR_BODY
-from meant.serving.worker import Order, Reply, Settings, Source, Worker
+from meant.serving.handle import Handle
+from meant.serving.worker import Order, Reply, Settings, Source
 
 T = TypeVar("T")
 
 SECONDS_BETWEEN_CHECKS = 0.05
 _MAX_TRIES = 3
-_SECONDS_TO_END = SECONDS_FOR_BODY + 5
 
 
 class Stopped(Exception):
@@ -31,45 +25,6 @@ class Stopped(Exception):
 
 class _Died(MeantError):
     pass
-
-
-class _Handle:
-    """The supervisor's end of a worker. A lone worker is a thread, which saves a process's memory."""
-
-    def __init__(self, settings: Settings, http: socket.socket, wyoming: socket.socket | None) -> None:
-        (self.orders, orders), (self.lifeline, lifeline) = multiprocessing.Pipe(), multiprocessing.Pipe()
-        self.is_serving = False
-        self._runner: threading.Thread | multiprocessing.process.BaseProcess
-        if settings.workers == 1:
-            worker = Worker(settings, http.dup(), wyoming and wyoming.dup(), orders, lifeline)
-            self._runner = threading.Thread(target=worker.run, daemon=True)
-            self._runner.start()
-            return
-        with orders, lifeline:
-            worker = Worker(settings, http, wyoming, orders, lifeline)
-            self._runner = multiprocessing.get_context("spawn").Process(target=worker.run_as_process)
-            self._runner.start()
-
-    @property
-    def has_ended(self) -> bool:
-        return self.lifeline.closed or bool(wait([self.lifeline], 0))
-
-    def stop(self) -> None:
-        self.lifeline.close()
-        self.orders.close()
-
-    def join(self) -> str:
-        """Stop it, wait for that, and say how it ended."""
-        self.stop()
-        if isinstance(self._runner, threading.Thread):
-            self._runner.join(_SECONDS_TO_END)
-            return "ended"
-        self._runner.join(_SECONDS_TO_END if self.is_serving else 1)
-        self._runner.kill()
-        self._runner.join()
-        mark_process_dead(self._runner.pid)
-        code = self._runner.exitcode or 0
-        return f"was killed by signal {-code}" if code < 0 else f"ended with status {code}"
 
 
 class Supervisor:
@@ -86,7 +41,7 @@ class Supervisor:
     ) -> None:
         self._source, self._settings, self._sockets, self._scratch = source, settings, sockets, scratch
         self._must_stop, self._warn = must_stop, warn
-        self._workers: list[_Handle] = []
+        self._workers: list[Handle] = []
         self._current: Source | None = None
 
     def load(self) -> str:
@@ -106,7 +61,7 @@ class Supervisor:
         self._remove(previous)
         return identity
 
-    def replace_the_dead(self) -> None:
+    def replace_the_lost(self) -> None:
         """Raises where no worker can start."""
         self._retrying(self._fill)
 
@@ -130,25 +85,28 @@ class Supervisor:
 
     def _fill(self) -> None:
         """Bring the workers up to their number, each with the model that the others have."""
-        ended = [worker for worker in self._workers if worker.has_ended]
+        lost = self._lost()
         if self._must_stop():
             raise Stopped
-        for worker in ended:
+        for worker in lost:
             self._workers.remove(worker)
             self._warn(f"a worker {worker.join()}, so another is started")
         while len(self._workers) < self._settings.workers:
-            self._workers.append(_Handle(self._settings, *self._sockets))
+            self._workers.append(Handle(self._settings, *self._sockets))
         if self._current:
             new = [worker for worker in self._workers if not worker.is_serving]
             self._ask(new, self._current)
             self._commit(new)
 
-    def _commit(self, workers: Sequence[_Handle]) -> None:
+    def _lost(self) -> list[Handle]:
+        return [worker for worker in self._workers if worker.is_lost()]
+
+    def _commit(self, workers: Sequence[Handle]) -> None:
         for worker in workers:
             worker.is_serving = True
         self._ask(workers, "commit")
 
-    def _ask(self, workers: Sequence[_Handle], order: Order) -> list[str]:
+    def _ask(self, workers: Sequence[Handle], order: Order) -> list[str]:
         """Every reply is awaited, however long loading takes, before the first failure is raised."""
         for worker in workers:
             with suppress(OSError):
@@ -159,13 +117,15 @@ class Supervisor:
                 raise reply
         return list(map(str, replies))
 
-    def _reply(self, worker: _Handle) -> Reply:
+    def _reply(self, worker: Handle) -> Reply:
         while not self._must_stop():
-            if worker.has_ended:
+            if worker in self._lost():
                 return _Died(f"a worker {worker.join()} before it had loaded the model")
             with suppress(EOFError, OSError):
                 if worker.orders.poll(SECONDS_BETWEEN_CHECKS):
                     reply: Reply = worker.orders.recv()
+                    if worker.is_serving:  # It may have taken longer to start.
+                        worker.timeout = self._settings.timeout
                     return reply
         raise Stopped
 

@@ -4,7 +4,6 @@ import asyncio
 import ctypes
 import gc
 import logging
-import os
 import signal
 import socket
 import sys
@@ -15,6 +14,7 @@ from multiprocessing.connection import Connection as Pipe
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Literal, NamedTuple
+from zoneinfo import ZoneInfo
 
 import uvicorn
 
@@ -27,13 +27,13 @@ from meant.serving.admission import SECONDS_FOR_BODY, Queue
 from meant.serving.app import create_app
 from meant.serving.connections import SECONDS_IDLE, Connection
 from meant.serving.home_assistant import Agent
+from meant.serving.listening import BACKLOG, token
 from meant.serving.request_log import RequestLog
 from meant.serving.service import Service
 
 logger = logging.getLogger(__name__)
 
-TOKEN = "MEANT_TOKEN"
-BACKLOG = 2048
+_TIMEOUTS_FOR_A_REQUEST = 5
 
 
 class Source(NamedTuple):
@@ -52,14 +52,12 @@ Reply = str | MeantError
 @dataclass(frozen=True)
 class Settings:
     workers: int
+    timeout: float
+    zone: ZoneInfo | None
     language: str | None
     recogniser: str | None
     log: RequestLog | None
-    home: str | None = None
-
-
-def token() -> str | None:
-    return os.environ.get(TOKEN, "").strip() or None
+    home: str | None
 
 
 @dataclass
@@ -69,9 +67,10 @@ class Worker:
     wyoming: socket.socket | None
     orders: Pipe
     lifeline: Pipe
-    """Nothing is sent on it. The worker stops when the other end closes, and closes its own when it ends."""
+    """It carries pings. The worker stops when the other end closes, and closes its own when it ends."""
     _service: Service | None = None
     _terminated: bool = False
+    _owes_answer: bool = False
 
     def run_as_process(self) -> None:
         """A terminal sends its signals to every process, and they are the supervisor's to act on."""
@@ -93,7 +92,18 @@ class Worker:
         obeying.join()  # Python may crash if it exits while a thread is loading a model.
 
     def must_stop(self, within: float = 0) -> bool:
-        return self._terminated or bool(wait([self.lifeline], within))
+        """It also answers the supervisor's ping, unless requests go in and none comes out."""
+        stalled = self._service.queue.seconds_stalled if self._service else 0
+        try:
+            if self.lifeline.poll(within):
+                self.lifeline.recv_bytes()
+                self._owes_answer = True
+            if self._owes_answer and stalled < _TIMEOUTS_FOR_A_REQUEST * self.settings.timeout:
+                self.lifeline.send_bytes(b"")
+                self._owes_answer = False
+        except (EOFError, OSError):
+            return True
+        return self._terminated
 
     def _obey(self) -> None:
         loaded: Parser | None = None
@@ -141,8 +151,12 @@ class Worker:
             self.orders.send("serving")
             return
         # With two threads or more, one slow request does not hold up the rest.
-        queue = Queue(threads=max(2, min(4, usable_cores() // self.settings.workers)))
-        self._service = Service(parser, token(), recogniser, queue, log=self.settings.log)
+        queue = Queue(
+            threads=max(2, min(4, usable_cores() // self.settings.workers)), timeout=self.settings.timeout
+        )
+        self._service = Service(
+            parser, token(), recogniser, queue, log=self.settings.log, zone=self.settings.zone
+        )
 
 
 def _release_memory() -> None:
