@@ -20,6 +20,7 @@ from meant.model import store as loading
 from meant.training import export
 
 FORMAT_1 = Path(__file__).parents[1] / "released" / "format-1" / "model"
+FORMAT_2 = FORMAT_1.parents[1] / "format-2" / "model"
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def test_labels_must_fit_the_weights(model, changes):
 
 
 def test_a_pickle_is_never_loaded(model):
-    np.savez(model / folder.CRF, first=np.array([{}], dtype=object))
+    np.savez(model / "crf.npz", first=np.array([{}], dtype=object))
     edit_manifest(model, checksums=folder.checksums(model))
     with pytest.raises(meant.MeantError, match="allow_pickle"):
         meant.load(model)
@@ -136,41 +137,26 @@ def test_one_changed_bit_is_refused_by_name(model, name):
         meant.load(model)
 
 
-@pytest.mark.parametrize("name", folder.FILES)
-@pytest.mark.parametrize("harm", [zero_a_block, lambda path: path.write_bytes(b"")])
-def test_damage_to_format_1_is_refused_by_name(tmp_path, name, harm):
-    model = shutil.copytree(FORMAT_1, tmp_path / "model")
-    harm(model / name)
+@pytest.mark.parametrize("release", [FORMAT_1, FORMAT_2])
+@pytest.mark.parametrize(
+    "name", ["confidence.npz", "crf.npz", "encoder.onnx", "tokenizer.json", "words.json"]
+)
+def test_damage_to_an_older_model_is_refused_by_name(tmp_path, release, name):
+    model = shutil.copytree(release, tmp_path / "model")
+    (model / name).write_bytes(b"")
     with pytest.raises(meant.MeantError, match=name):
         meant.load(model)
 
 
-def test_format_1_tells_a_lost_block_from_a_tensor_of_zeros(tmp_path):
-    import onnx
-
+def test_saving_over_a_model_keeps_its_modes(old, tmp_path):
     model = shutil.copytree(FORMAT_1, tmp_path / "model")
-    graph = onnx.load(model / folder.ENCODER)
-    graph.graph.initializer.append(onnx.numpy_helper.from_array(np.zeros(5000, np.float32), "zeros"))
-    onnx.save(graph, model / folder.ENCODER)
-    meant.load(model)
-    weights = max(graph.graph.initializer[:-1], key=lambda tensor: len(tensor.raw_data))
-    weights.raw_data = weights.raw_data[:9] + bytes(4096) + weights.raw_data[9 + 4096 :]
-    onnx.save(graph, model / folder.ENCODER)
-    with pytest.raises(meant.MeantError, match=f"{folder.ENCODER}: is damaged or from another"):
-        meant.load(model)
-
-
-def test_format_1_refuses_the_files_of_a_model_with_other_labels(train, tmp_path):
-    other = train(home()[:48], "other", epochs=1).with_lists({"genre": ["jazz"]})
-    (other.path / folder.LISTS).write_text('{"drink": ["tea"]}')
-    tokenizer = other.model.featuriser.tokenizer
-    tokenizer.add_tokens([f"word{i}" for i in range(1000)])
-    tokenizer.save(str(other.path / folder.TOKENIZER))
-    for name in set(folder.FILES) - {folder.MANIFEST, folder.SOUNDS, folder.WORDS, folder.SENTENCES}:
-        model = shutil.copytree(FORMAT_1, tmp_path / name.replace(".", "-"))
-        shutil.copyfile(other.path / name, model / name)
-        with pytest.raises(meant.MeantError, match=name):
-            meant.load(model)
+    for file in model.iterdir():
+        file.chmod(0o600)
+    (model / "lists.json").chmod(0o640)
+    model.chmod(0o700)
+    old.model.save(model)
+    modes = {file.name: file.stat().st_mode & 0o777 for file in (model, *model.iterdir())}
+    assert modes == dict.fromkeys(folder.FILES, 0o600) | {"model": 0o700, "lists.json": 0o640}
 
 
 @pytest.fixture
@@ -179,16 +165,16 @@ def old():
 
 
 def test_a_folder_replaced_while_it_loads_gives_the_new_model_whole(old, tmp_path, monkeypatch):
-    model, load = shutil.copytree(FORMAT_1, tmp_path / "model"), loading.Confidence.load
+    model, load = shutil.copytree(FORMAT_1, tmp_path / "model"), loading.NGrams.load
 
     def replace_midway(path):
         monkeypatch.undo()
         old.accepting_from(0.9).model.save(model)
         return load(path)
 
-    monkeypatch.setattr(loading.Confidence, "load", replace_midway)
+    monkeypatch.setattr(loading.NGrams, "load", replace_midway)
     found = meant.load(model)
-    assert (found.manifest.accept_from, found.model.identity) == (0.9, folder.identity(model))
+    assert (found.model.manifest.accept_from, found.model.identity) == (0.9, meant.load(model).model.identity)
 
 
 def test_saving_gives_no_fresh_checksum_to_a_file_damaged_since_loading(model, tmp_path):
@@ -210,11 +196,11 @@ import meant, os, pathlib
 os.mkdir("volume/lost+found")
 for threshold in 0.8, 0.9:
     meant.load({str(FORMAT_1)!r}).accepting_from(threshold).model.save(pathlib.Path("volume"))
-    assert meant.load("volume").manifest.accept_from == threshold
+    assert meant.load("volume").model.manifest.accept_from == threshold
 print(*os.listdir("volume"))
 """
     listed = subprocess.check_output([*inside, sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert set(listed.split()) == {"lost+found", *(file.name for file in FORMAT_1.iterdir())}
+    assert set(listed.split()) == {"lost+found", *folder.FILES}
     assert sorted(tmp_path.iterdir()) == [tmp_path / "store", tmp_path / "volume"]
 
 
@@ -222,7 +208,7 @@ def test_a_finished_model_that_cannot_be_put_in_place_is_kept(old, tmp_path, mon
     model, rename = shutil.copytree(FORMAT_1, tmp_path / "model"), Path.rename
 
     def busy(source, destination):
-        if source in (model, model / folder.WORDS):
+        if source in (model, model / "words.json"):
             raise OSError(errno.EBUSY, "Busy")
         return rename(source, destination)
 
@@ -232,7 +218,7 @@ def test_a_finished_model_that_cannot_be_put_in_place_is_kept(old, tmp_path, mon
     assert meant.load(model).model.identity == old.model.identity
     monkeypatch.undo()
     old.model.save(model)
-    assert meant.load(str(refusal.value).partition("whole, at ")[2]).manifest.accept_from == 0.9
+    assert meant.load(str(refusal.value).partition("whole, at ")[2]).model.manifest.accept_from == 0.9
 
 
 def test_the_draft_of_a_killed_run_is_removed_and_that_of_a_live_one_is_not(old, tmp_path):

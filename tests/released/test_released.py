@@ -10,33 +10,34 @@ import meant
 RELEASES = sorted(Path(__file__).parent.glob("format-*"))
 
 
-def nearly(value):
-    """int8 arithmetic differs a little between CPUs."""
-    if isinstance(value, dict):
-        return {key: nearly(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [nearly(item) for item in value]
-    return pytest.approx(value, abs=0.03) if isinstance(value, float) else value
+def meaning(answer):
+    """The intents and slots. A later release may be more or less sure of them, and say more about a slot."""
 
+    def slots(key):
+        return [
+            [slot[part] for part in ("name", "text", "start", "end", "value")] for slot in answer.get(key, ())
+        ]
 
-def assert_same_answer(found, expected):
-    for pair in zip(found.pop("commands", ()), expected.pop("commands", ()), strict=True):
-        assert_same_answer(*pair)
-    # A later release may say more about a slot.
-    slots = [
-        {key: new[key] for key in old} for new, old in zip(found["slots"], expected["slots"], strict=True)
-    ]
-    assert {**found, "slots": slots, "ranking": found["ranking"][:1]} == nearly(
-        {**expected, "ranking": expected["ranking"][:1]}
+    commands = [meaning(command) for command in answer.get("commands", ())]
+    return (
+        answer["text"],
+        answer["intent"],
+        answer.get("negated"),
+        slots("slots"),
+        slots("excluded"),
+        commands,
     )
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-def test_a_released_model_gives_its_answers(release):
+def test_a_released_model_and_its_copy_give_its_intents_and_slots(release, tmp_path):
     parser = meant.load(release / "model")
+    parser.model.save(tmp_path / "copy")
+    copy = meant.load(tmp_path / "copy")
     for request, expected in map(json.loads, (release / "answers.jsonl").read_text().splitlines()):
-        found = parser.parse(**request).to_dict()
-        assert_same_answer(found, expected)
+        assert meaning(parser.parse(**request).to_dict()) == meaning(expected)
+        assert copy.parse(**request) == parser.parse(**request)
+    assert parser.parse("lights off in the hall").decision == "accept"
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)

@@ -141,8 +141,8 @@ def test_only_plain_requests_are_learnt_and_without_their_fillers(parser, monkey
         return [Command(text, clause, None) for clause in split_clauses(words, scores, [0] * len(words))]
 
     monkeypatch.setattr(labelling, "find_commands", find_commands)
-    manifest = parser.manifest.model_copy(update={"filler_words": frozenset({"um"})})
-    monkeypatch.setattr(parser, "model", replace(parser.model, manifest=manifest))
+    wording = parser.model.wording.model_copy(update={"filler_words": frozenset({"um"})})
+    monkeypatch.setattr(parser, "model", replace(parser.model, wording=wording))
     texts = [
         "skip play jazz",
         "play jazz then play soul",

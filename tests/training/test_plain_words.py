@@ -3,13 +3,13 @@ from samples import example, plan
 
 from meant.lang.cues import every, read_cues
 from meant.text.words import word_forms
-from meant.training.plain_words import intents_with
+from meant.training.plain_words import find_wording, intents_with
 from meant.training.rows import Row, Sentence
 
 
-def plain_in(manifest, *phrase):
-    guards = (guard for guard in manifest.guards if phrase in guard.phrases)
-    return set.intersection(*({manifest.intents[number] for number in g.intents} for g in guards))
+def plain_in(made, *phrase):
+    guards = (guard for guard in find_wording(made).guards if phrase in guard.phrases)
+    return set.intersection(*({made.labels.intents[number] for number in g.intents} for g in guards))
 
 
 def test_a_condition_is_plain_in_a_question_and_in_an_intent_whose_examples_have_one():
@@ -19,9 +19,9 @@ def test_a_condition_is_plain_in_a_question_and_in_an_intent_whose_examples_have
         "pay": ["pay the rent if you can", "pay the bill as soon as possible", "send the money"],
     }
     examples = [example(text, intent) for intent, own in texts.items() for text in own]
-    manifest = plan(examples, language="en").manifest(512)
-    assert plain_in(manifest, "if") == {"fees", "remind"}
-    assert plain_in(manifest, "unless") == plain_in(manifest, "only", "if") == set()
+    made = plan(examples, language="en")
+    assert plain_in(made, "if") == {"fees", "remind"}
+    assert plain_in(made, "unless") == plain_in(made, "only", "if") == set()
 
 
 def test_examples_that_cancel_excuse_neither_undoing_it_nor_a_report_of_it():
@@ -30,18 +30,22 @@ def test_examples_that_cancel_excuse_neither_undoing_it_nor_a_report_of_it():
         "status": ["is my booking confirmed", "what is the state of my booking", "booking status"],
     }
     examples = [example(text, intent) for intent, own in texts.items() for text in own]
-    manifest = plan(examples, language="en").manifest(512)
-    assert plain_in(manifest, "cancel") == {"cancel"}
-    assert plain_in(manifest, "by", "mistake") == {"cancel", "status"}
-    assert plain_in(manifest, "has", "my") == plain_in(manifest, "i", "might") == {"status"}
-    assert plain_in(manifest, "undo") == plain_in(manifest, "cancelled") == set()
+    made = plan(examples, language="en")
+    assert plain_in(made, "cancel") == {"cancel"}
+    assert plain_in(made, "by", "mistake") == {"cancel", "status"}
+    assert plain_in(made, "has", "my") == plain_in(made, "i", "might") == {"status"}
+    assert plain_in(made, "undo") == plain_in(made, "cancelled") == set()
 
 
 def test_an_ending_is_plain_only_in_an_intent_whose_examples_end_so():
     texts = {"wait": ["please hold on", "one moment"], "keep": ["hold on to my table", "keep the booking"]}
     examples = [example(text, intent) for intent, own in texts.items() for text in own]
-    manifest = plan(examples, language="en").manifest(512)
-    plain = {one: {manifest.intents[i] for i in g.intents} for g in manifest.unfinished for one in g.phrases}
+    made = plan(examples, language="en")
+    plain = {
+        one: {made.labels.intents[i] for i in g.intents}
+        for g in find_wording(made).unfinished
+        for one in g.phrases
+    }
     assert (plain["hold", "on"], plain["my",]) == ({"wait"}, set())
 
 

@@ -14,8 +14,9 @@ from meant.errors import BudgetNotMet, MeantError
 from meant.evaluation.decisions import is_plain, judge
 from meant.evaluation.evaluate import answer_rows
 from meant.model import folder
+from meant.model.manifest import CONFIRM_FROM
 from meant.parse.parser import Parser
-from meant.parse.result import CONFIRM_FROM, DIGITS
+from meant.parse.result import DIGITS
 from meant.text.words import Forms, word_forms
 
 logger = logging.getLogger(__name__)

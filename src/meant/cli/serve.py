@@ -10,7 +10,7 @@ import typer
 from meant.cli.home_assistant import HomeOption
 from meant.cli.options import ListsOption, RecogniserOption
 from meant.errors import MeantError, excerpt, require_extra
-from meant.model.manifest import read_manifest
+from meant.model.migrate import read_manifest
 
 logger = logging.getLogger(__name__)
 

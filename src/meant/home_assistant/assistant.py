@@ -16,8 +16,9 @@ from meant.home_assistant.reading import Reader
 from meant.home_assistant.sampling import DELAYED
 from meant.home_assistant.scope import settle
 from meant.lang.home_assistant import load_language
+from meant.model.manifest import CONFIRM_FROM
 from meant.parse.parser import Parser
-from meant.parse.result import CONFIRM_FROM, Decision, Result
+from meant.parse.result import Decision, Result
 from meant.text.marks import spoken_words
 
 _MAX_INTENTS = 3

@@ -9,8 +9,8 @@ from operator import mul
 import numpy as np
 from numpy.typing import NDArray
 
-from meant.model.arrays import Arrays
 from meant.model.graphs import Floats
+from meant.model.parts import Arrays
 from meant.text.words import Forms
 
 # Nearer to 1, the factor would only shuffle the surest results, among which an error budget must choose.
@@ -34,10 +34,6 @@ def slot_features(probability: float, values: Sequence[Forms], known: Container[
     return 1.0, math.log(probability / (1 - probability)), math.log1p(len(values)), math.log1p(new)
 
 
-def answer_features(vector: Floats, length: int) -> NDArray[np.float64]:
-    return np.append(vector / max(float(np.linalg.norm(vector)), 1e-9), [math.log(length) / 4, 1.0])
-
-
 def _none() -> Floats:
     return np.zeros(0, dtype=np.float32)
 
@@ -57,8 +53,6 @@ class Confidence(Arrays):
     """The softmax's log sharpness, then the weight of each of `features`."""
     slot_weights: Floats = field(default_factory=_none)
     """Of `slot_features`, where the model is calibrated for its slots."""
-    answer_weights: Floats = field(default_factory=_none)
-    """Of `answer_features`, where it has learnt to tell short answers."""
     scope_weights: Floats = field(default_factory=_none)
     """Of the sentence vector at unit length, and a bias, where it has learnt what is only near an intent."""
 
@@ -96,9 +90,3 @@ class Confidence(Arrays):
     def slots_right(self, features: Sequence[float]) -> float | None:
         """The probability that every slot is right if the intent is."""
         return _logistic(features, self.slot_weights.tolist()) if len(self.slot_weights) else None
-
-    def is_answer(self, vector: Floats, length: int) -> float:
-        """The probability that a sentence only gives values, as an answer to a question does."""
-        if not len(self.answer_weights):
-            return 0.0
-        return _logistic([answer_features(vector, length).dot(self.answer_weights)], [1.0])

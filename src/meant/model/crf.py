@@ -24,6 +24,7 @@ class Decoded(NamedTuple):
 class SlotDecoder:
     def __init__(self, intent_bias: Scores, first: Scores, moves: Scores, last: Scores) -> None:
         """Scores for a tag given the intent, for coming first, for following another and for coming last."""
+        self._stored = {"intent_bias": intent_bias, "first": first, "moves": moves, "last": last}
         may_start, may_follow = legal_moves(len(first) // 2)
         self.intent_bias = intent_bias
         self._first = np.where(may_start, first, -np.inf)
@@ -36,6 +37,9 @@ class SlotDecoder:
     def load(cls, path: Path) -> "SlotDecoder":
         with np.load(path, allow_pickle=False) as arrays:
             return cls(**arrays)
+
+    def save(self, path: Path) -> None:
+        np.savez(path, allow_pickle=False, **self._stored)
 
     def decode(self, tag_scores: Scores, intent: int) -> Decoded:
         if len(self._last) == 1:

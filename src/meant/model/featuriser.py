@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
 from tokenizers import Tokenizer
 
 from meant.errors import MeantError
 from meant.text.words import REMEMBERED_WORDS
 
+MAX_TOKENS = 512
 # SentencePiece and byte-level BPE give these where no piece joins the space to what follows, as in Chinese.
 _LONE_SPACES = frozenset("▁Ġ")
 
@@ -22,7 +24,7 @@ class Tokens(NamedTuple):
 class Featuriser:
     """Tokenises word by word, so that no token crosses the edge of a slot."""
 
-    def __init__(self, tokenizer: Tokenizer, max_tokens: int) -> None:
+    def __init__(self, tokenizer: Tokenizer, max_tokens: int = MAX_TOKENS) -> None:
         # A published tokenizer may be set to cut or pad text, without a word.
         tokenizer.no_truncation()
         tokenizer.no_padding()
@@ -33,6 +35,13 @@ class Featuriser:
         whole = tokenizer.encode([" a"], is_pretokenized=True)
         inner = [i for i, word in enumerate(whole.word_ids) if word is not None]
         self._before, self._after = whole.ids[: inner[0]], whole.ids[inner[-1] + 1 :]
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls(Tokenizer.from_file(str(path)))
+
+    def save(self, path: Path) -> None:
+        self.tokenizer.save(str(path), pretty=False)
 
     def __call__(self, forms: Sequence[str]) -> Tokens:
         ids, starts = self._before.copy(), []

@@ -1,6 +1,5 @@
 """The model folder: what is in it, and how it is replaced without harm."""
 
-import hashlib
 import json
 import os
 import re
@@ -15,33 +14,34 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from meant.errors import MeantError
-from meant.text.words import Forms
 
 T = TypeVar("T")
 Stamp = tuple[tuple[int, ...], ...]
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 MANIFEST = "meant.json"
-TOKENIZER = "tokenizer.json"
 ENCODER = "encoder.onnx"
 CLASSIFIER = "classifier.onnx"
-CRF = "crf.npz"
-CONFIDENCE = "confidence.npz"
-NGRAMS = "ngrams.npz"
-LISTS = "lists.json"
-SOUNDS = "sounds.txt.gz"
-WORDS = "words.json"
-SENTENCES = "sentences.npy"
-FILES = (MANIFEST, TOKENIZER, ENCODER, CLASSIFIER, CRF, CONFIDENCE, NGRAMS, LISTS, SOUNDS, WORDS, SENTENCES)
+PARTS = {
+    "featuriser": ("tokenizer.json",),
+    "graphs": (ENCODER, CLASSIFIER),
+    "decoder": ("crf.npz",),
+    "ngrams": ("ngrams.npz",),
+    "confidence": ("confidence.npz",),
+    "answers": ("answers.npz",),
+    "wording": ("wording.json",),
+    "usage": ("usage.json",),
+    "lists": ("lists.json",),
+    "lexicon": ("sounds.txt.gz",),
+    "words": ("words.json",),
+    "sentences": ("sentences.npy",),
+}
+"""The files of each part of a `Model`."""
+FILES = (MANIFEST, *(name for names in PARTS.values() for name in names))
 
 _MAX_READS = 5
 _SECONDS_TO_SETTLE = 0.05
-
-
-def fingerprint(forms: Forms) -> int:
-    """What `SENTENCES` keeps of a training sentence, so that calibration can tell it again."""
-    return int.from_bytes(hashlib.blake2b(" ".join(forms).encode(), digest_size=7).digest())
 
 
 def read_versioned(folder: Path) -> dict[str, Any]:
@@ -58,30 +58,29 @@ def read_versioned(folder: Path) -> dict[str, Any]:
     return content
 
 
-def checksums(folder: Path) -> dict[str, str]:
+def checksums(folder: Path, names: Sequence[str] = FILES[1:]) -> dict[str, str]:
     """They find damage and mix-ups, not forgery, so a fast one serves."""
-    return {name: f"{zlib.crc32((folder / name).read_bytes()):08x}" for name in FILES if name != MANIFEST}
-
-
-def verify(folder: Path, expected: Mapping[str, str] | None) -> None:
-    """`expected` is `None` for a format that has no checksums."""
-    if missing := [name for name in FILES if not (folder / name).is_file()]:
+    if missing := [name for name in names if not (folder / name).is_file()]:
         raise MeantError(f"{folder}: the model lacks {', '.join(missing)}; copy the whole folder again")
-    if expected is not None and (bad := [n for n, c in checksums(folder).items() if c != expected.get(n)]):
-        raise mismatch(folder, *bad)
+    return {name: f"{zlib.crc32((folder / name).read_bytes()):08x}" for name in names}
 
 
-def mismatch(folder: Path, *names: str) -> MeantError:
-    if len(names) == 1:
-        cause = f"{folder / names[0]}: is damaged or from another model"
-    else:
-        cause = f"{folder}: {', '.join(names)} do not belong with {MANIFEST}"
-    return MeantError(f"{cause}; copy the whole folder again")
+def verify(folder: Path, names: Sequence[str], expected: Mapping[str, str]) -> None:
+    bad = [name for name, found in checksums(folder, names).items() if found != expected.get(name)]
+    if len(bad) == 1:
+        raise MeantError(f"{folder / bad[0]}: is damaged or from another model; copy the whole folder again")
+    if bad:
+        raise MeantError(
+            f"{folder}: {', '.join(bad)} do not belong with {MANIFEST}; copy the whole folder again"
+        )
 
 
-def identity(folder: Path) -> str:
-    """The manifest's checksums cover the other files. Format 1 has none, so the classifier counts too."""
-    return hashlib.sha256((folder / MANIFEST).read_bytes() + (folder / CLASSIFIER).read_bytes()).hexdigest()
+def read_part(read: Callable[..., T], *files: Path) -> T:
+    try:
+        return read(*files)
+    except Exception as error:  # tokenizers and ONNX Runtime have no narrower base class.
+        names = " or ".join(map(str, files))
+        raise MeantError(f"{names}: is damaged; copy or train the model again ({error})") from None
 
 
 def stamp(*files: Path) -> Stamp:
@@ -189,6 +188,7 @@ def replacing(target: Path) -> Iterator[Path]:
                 raise
             try:
                 check_target(target)
+                _keep_modes(target, draft)
                 _put_in_place(draft, target, draft.with_name(f".{target.name}.old-{mark}"))
             except (MeantError, OSError) as error:
                 with suppress(OSError):
@@ -212,9 +212,25 @@ def _new_draft(target: Path, name: str) -> Path:
     """Beside the target, or inside one that is a mount point. Only a rename tells a bind mount."""
     draft = target / name if target.is_dir() else target.with_name(name)
     draft.mkdir(parents=True)
+    if target.is_dir():
+        keep_access(target, draft)
     with suppress(OSError):
         draft = draft.rename(target.with_name(name))
     return draft
+
+
+def keep_access(old: Path, new: Path) -> None:
+    status = old.stat()
+    with suppress(OSError, AttributeError):  # Only root may give a file away, and Windows has no chown.
+        os.chown(new, status.st_uid, status.st_gid)
+    shutil.copymode(old, new)
+
+
+def _keep_modes(target: Path, draft: Path) -> None:
+    """A file that the old model lacks is no more open than its manifest."""
+    for file in filter(Path.exists, files(draft)):
+        if old := next(filter(Path.exists, (target / file.name, target / MANIFEST)), None):
+            keep_access(old, file)
 
 
 def _put_in_place(draft: Path, target: Path, old: Path) -> None:

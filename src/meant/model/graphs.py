@@ -1,8 +1,9 @@
 """The exported network, as two ONNX graphs."""
 
 import os
+import shutil
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,7 @@ class Encoded(NamedTuple):
 
 class Graph:
     def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
@@ -48,6 +50,14 @@ class Graphs:
 
     def __init__(self, encoder: Graph, classifier: Graph) -> None:
         self._encoder, self._classifier = encoder, classifier
+
+    @classmethod
+    def load(cls, encoder: Path, classifier: Path) -> Self:
+        return cls(Graph(encoder), Graph(classifier))
+
+    def save(self, encoder: Path, classifier: Path) -> None:
+        shutil.copyfile(self._encoder.path, encoder)
+        shutil.copyfile(self._classifier.path, classifier)
 
     def encode(self, tokens: Tokens, profile: Floats) -> Encoded:
         ids, starts = np.array([tokens.ids], dtype=np.int64), np.array([tokens.starts], dtype=np.int64)

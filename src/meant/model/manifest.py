@@ -1,27 +1,24 @@
-"""`meant.json`: a model's labels and settings, with one reader for each format version."""
+"""`meant.json`: a model's labels and settings."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
     NonNegativeInt,
-    ValidationError,
-    field_serializer,
 )
 
 from meant.data.examples import SlotLabel
 from meant.data.profiles import ProfileField
-from meant.errors import MeantError, describe
 from meant.model import folder
 from meant.model.fixed_slots import FixedSlot
-from meant.parse.result import ACCEPT_FROM, CONFIRM_FROM
 from meant.text.fields import Language, SlotType
 from meant.values.settings import SlotSettings
+
+ACCEPT_FROM = 0.75
+CONFIRM_FROM = 0.3
+OVERALL_FROM = 0.4
 
 
 class TiedSlots(BaseModel):
@@ -40,33 +37,25 @@ class TiedSlots(BaseModel):
         return self.by_intent.get(intent, self.usual)
 
 
-class Guard(BaseModel):
-    """Words that change what a request asks for, such as "cancel" and "delete"."""
+class Budget(BaseModel):
+    """The promise that the thresholds were set to keep."""
 
     model_config = ConfigDict(frozen=True)
 
-    phrases: tuple[tuple[str, ...], ...]
-    intents: tuple[NonNegativeInt, ...]
-    """Those in which such words are plain. A command of any other that has one is in doubt."""
-    whole_text: bool = False
-    """Whether they bear on the text's other commands too, as a condition does."""
+    max_error: float | None = Field(gt=0, lt=1)
+    """`None` where the release that set it kept no record of the share."""
+    overall: bool
+    """Whether a wrong or missed slot is an error too."""
 
+    def __str__(self) -> str:
+        share = "" if self.max_error is None else f" of {100 * self.max_error:g}%"
+        return f"an error budget{share} for {'whole results' if self.overall else 'intents'}"
 
-def _has_value(wording: tuple[str, ...]) -> tuple[str, ...]:
-    if "*" not in wording:
-        raise ValueError("should have a * for the value")
-    return wording
-
-
-class Modifier(BaseModel):
-    """Words that change the value beside them, such as "before" and "no later than"."""
-
-    model_config = ConfigDict(frozen=True)
-
-    wordings: tuple[Annotated[tuple[str, ...], AfterValidator(_has_value)], ...]
-    types: tuple[SlotType, ...]
-    plain: tuple[tuple[NonNegativeInt, SlotLabel], ...]
-    """The intents and slots whose examples have such words. Any other value of these types is in doubt."""
+    def is_kept_by(self, other: "Budget | None") -> bool:
+        """Whether another model's budget promises at least as much."""
+        if other is None or self.overall > other.overall:
+            return False
+        return (other.max_error or 1) <= (self.max_error or 1)
 
 
 class Manifest(BaseModel):
@@ -80,22 +69,6 @@ class Manifest(BaseModel):
     """For an intent, the others that have one of its examples too."""
     multi_intents: tuple[tuple[str, ...], ...] = ()
     """The `commands` that examples had, such as Rasa's `a+b`."""
-    filler_words: frozenset[str] = frozenset()
-    """The words of the fillers, greetings and small talk that it was trained on."""
-    hesitations: frozenset[str] = frozenset()
-    """Sounds such as "um", which are fillers wherever they stand."""
-    negative_words: dict[str, tuple[str, ...]] = {}
-    """Each with the words before which it was harmless in those, as "not" is before "sure"."""
-    negators: tuple[tuple[str, ...], ...] = ()
-    """Words such as "not" and "can't". A plain command that has one is in doubt."""
-    negative_intents: tuple[NonNegativeInt, ...] = ()
-    """Those whose examples have such words, as a complaint's do."""
-    guards: tuple[Guard, ...] = ()
-    guard_exceptions: tuple[tuple[str, ...], ...] = ()
-    """Phrases in which a guard's words change nothing, such as "if possible"."""
-    unfinished: tuple[Guard, ...] = ()
-    """Words such as "my" and "but". A text that ends in one was cut off."""
-    modifiers: tuple[Modifier, ...] = ()
     slots: tuple[SlotLabel, ...]
     tags: tuple[TiedSlots, ...]
     intent_tags: tuple[tuple[NonNegativeInt, ...], ...]
@@ -107,6 +80,7 @@ class Manifest(BaseModel):
     accept_from: float = Field(default=ACCEPT_FROM, ge=CONFIRM_FROM, le=1)
     overall_from: float = Field(default=0.0, ge=0, le=1)
     """The `overall_confidence` that `accept` needs as well."""
+    budget: Budget | None = None
     profile: tuple[ProfileField, ...]
     max_tokens: int
     config: dict[str, Any]
@@ -116,38 +90,7 @@ class Manifest(BaseModel):
     home_assistant: dict[str, Any] | None = None
     """The `templates` and the `home` of a model that was trained from them."""
     checksums: dict[str, str] = {}
-    """Of the folder's other files. Format 1 has none."""
-
-    @field_serializer("filler_words", "hesitations")
-    def _in_order(self, words: frozenset[str]) -> list[str]:
-        return sorted(words)
+    """Of the folder's other files."""
 
     def label(self, tag: int, intent: int) -> SlotLabel:
         return self.slots[self.tags[tag].slot(intent)]
-
-    def write(self, target: Path) -> None:
-        """Complete a folder that has every other file, in the present format."""
-        present = {"format_version": folder.FORMAT_VERSION, "checksums": folder.checksums(target)}
-        text = self.model_copy(update=present).model_dump_json(indent=1)
-        (target / folder.MANIFEST).write_text(text, encoding="utf-8")
-
-
-def _read_format_1(content: dict[str, Any]) -> Manifest:
-    renamed = {"tags": content.get("families"), "intent_tags": content.get("families_of")}
-    return Manifest.model_validate(content | renamed)
-
-
-_READERS: dict[int, Callable[[dict[str, Any]], Manifest]] = {1: _read_format_1, 2: Manifest.model_validate}
-
-
-def read_manifest(path: Path) -> Manifest:
-    content = folder.read_versioned(path)
-    if content["format_version"] not in _READERS:
-        raise MeantError(
-            f"{path}: the model has format {content['format_version']}, and this release of meant "
-            f"reads up to {folder.FORMAT_VERSION}; upgrade meant"
-        )
-    try:
-        return _READERS[content["format_version"]](content)
-    except ValidationError as error:
-        raise MeantError(f"{path / folder.MANIFEST}: {describe(error)}") from None

@@ -12,8 +12,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from meant.model.arrays import Arrays
 from meant.model.graphs import Floats
+from meant.model.parts import Arrays
 from meant.text.words import REMEMBERED_WORDS, Forms
 
 

@@ -1,33 +1,33 @@
-"""A model folder, loaded and checked."""
+"""A model: its parts, and how they are read from a folder and written to one."""
 
-import json
+import hashlib
 import os
-import shutil
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from meant.data.profiles import ProfileSchema
-from meant.errors import MeantError
-from meant.model import folder, format_1
+from meant.errors import MeantError, excerpt
+from meant.model import folder
+from meant.model.answers import Answers
 from meant.model.confidence import Confidence
 from meant.model.crf import SlotDecoder
 from meant.model.featuriser import Featuriser
-from meant.model.graphs import Graph, Graphs
-from meant.model.manifest import Manifest, read_manifest
+from meant.model.graphs import Graphs
+from meant.model.manifest import Manifest
+from meant.model.migrate import upgrade
 from meant.model.ngrams import NGrams
+from meant.model.seen import Sentences, SlotLists, Words
+from meant.model.usage import Usage
+from meant.model.wording import Wording
 from meant.sound.lexicon import Lexicon
 from meant.sound.mishearing import Mishearer
 from meant.text.words import word_forms
-from meant.values.entries import MODEL_LISTS, Lists
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,13 @@ class Model:
     decoder: SlotDecoder
     ngrams: NGrams
     confidence: Confidence
-    lists: Lists
+    answers: Answers
+    wording: Wording
+    usage: Usage
+    lists: SlotLists
     lexicon: Lexicon
-    words: dict[str, int]
-    """The training data's, with their counts."""
-    sentences: NDArray[np.int64]
-    """The training sentences' fingerprints, sorted."""
+    words: Words
+    sentences: Sentences
 
     @cached_property
     def schema(self) -> ProfileSchema:
@@ -57,6 +58,13 @@ class Model:
     def intent_numbers(self) -> dict[str, int]:
         return {intent: number for number, intent in enumerate(self.manifest.intents)}
 
+    def numbers_of(self, key: str, intents: Sequence[str]) -> NDArray[np.int64]:
+        """Of the intents that a request names under `key`."""
+        if unknown := [name for name in intents if name not in self.intent_numbers]:
+            known = ", ".join(self.manifest.intents)
+            raise MeantError(f"{key}: no intent {excerpt(unknown[0])}; the intents are {known}")
+        return np.unique([self.intent_numbers[name] for name in intents])
+
     @property
     def spoken_language(self) -> str | None:
         """The language to tell a recogniser, where it is known."""
@@ -64,26 +72,25 @@ class Model:
         return language if language != "en" or self.lexicon.is_english else None
 
     def was_trained_on(self, text: str) -> bool:
-        mark = folder.fingerprint(word_forms(text))
-        return mark in self.sentences[np.searchsorted(self.sentences, mark) :][:1]
+        return word_forms(text) in self.sentences
 
     def mishearer(self) -> Mishearer:
         return Mishearer(self.lexicon, self.words, self.featuriser.tokenizer.get_vocab())
 
     def save(self, output: Path) -> None:
-        """Write a copy with this manifest and these lists, in the present format."""
+        """Write a copy, in the present format. The graphs come from the folder that it was loaded from."""
         with folder.replacing(output) as target:
-            for name in folder.FILES:
-                shutil.copyfile(self.path / name, target / name)
-            if folder.identity(target) != self.identity:
-                raise MeantError(f"{self.path}: has changed since it was loaded; load it again")
-            folder.verify(target, self.manifest.checksums or None)
-            write_lists(self.lists, target)
-            self.manifest.write(target)
+            write_parts(target, self.manifest, {name: getattr(self, name) for name in folder.PARTS})
+            folder.verify(target, folder.PARTS["graphs"], self.manifest.checksums)
 
 
-def write_lists(lists: Lists, target: Path) -> None:
-    (target / folder.LISTS).write_bytes(MODEL_LISTS.dump_json(dict(lists), exclude_defaults=True))
+def write_parts(target: Path, manifest: Manifest, parts: Mapping[str, Any]) -> None:
+    """The manifest comes last, with the checksums of these parts and of those that are there already."""
+    for name, part in parts.items():
+        part.save(*(target / file for file in folder.PARTS[name]))
+    present = {"format_version": folder.FORMAT_VERSION, "checksums": folder.checksums(target)}
+    text = manifest.model_copy(update=present).model_dump_json(indent=1)
+    (target / folder.MANIFEST).write_text(text, encoding="utf-8")
 
 
 def load_model(given: str | os.PathLike[str]) -> Model:
@@ -91,33 +98,17 @@ def load_model(given: str | os.PathLike[str]) -> Model:
 
 
 def _load(path: Path) -> Model:
-    manifest = read_manifest(path)
-    folder.verify(path, manifest.checksums if manifest.format_version > 1 else None)
-
-    def read(name: str, reader: Callable[[Path], T]) -> T:
-        try:
-            return reader(path / name)
-        except Exception as error:  # tokenizers and ONNX Runtime have no narrower base class.
-            raise MeantError(f"{path / name}: is damaged; copy or train the model again ({error})") from None
-
-    model = Model(
-        path.absolute(),
-        folder.identity(path),
-        manifest,
-        read(folder.TOKENIZER, lambda file: Featuriser(Tokenizer.from_file(str(file)), manifest.max_tokens)),
-        Graphs(read(folder.ENCODER, Graph), read(folder.CLASSIFIER, Graph)),
-        read(folder.CRF, SlotDecoder.load),
-        read(folder.NGRAMS, NGrams.load),
-        read(folder.CONFIDENCE, Confidence.load),
-        read(folder.LISTS, lambda file: MODEL_LISTS.validate_json(file.read_bytes())),
-        read(folder.SOUNDS, Lexicon.load),
-        read(folder.WORDS, lambda file: dict(json.loads(file.read_bytes()))),
-        read(folder.SENTENCES, lambda file: np.load(file, allow_pickle=False)),
-    )
+    manifest, parts = upgrade(path)
+    stored = {name: files for name, files in folder.PARTS.items() if name not in parts}
+    folder.verify(path, [file for files in stored.values() for file in files], manifest.checksums)
+    kinds = get_type_hints(Model)
+    for name, files in stored.items():
+        parts[name] = folder.read_part(kinds[name].load, *(path / file for file in files))
+    identity = (path / folder.MANIFEST).read_bytes() + "".join(manifest.checksums.values()).encode()
+    model = Model(path.absolute(), hashlib.sha256(identity).hexdigest(), manifest, **parts)
+    model.featuriser.max_tokens = manifest.max_tokens
     shape = (len(manifest.intents) + manifest.out_of_scope, 2 * len(manifest.tags) + 1)
     named = {slot for tag in manifest.tags for slot in tag.members}
     if model.decoder.intent_bias.shape != shape or named != set(range(len(manifest.slots))):
-        raise MeantError(f"{path}: the labels in {folder.MANIFEST} do not fit the weights in {folder.CRF}")
-    if manifest.format_version == 1 and (bad := next(format_1.misfits(model), None)):
-        raise folder.mismatch(path, bad)
+        raise MeantError(f"{path}: the labels in {folder.MANIFEST} do not fit the weights in crf.npz")
     return model

@@ -1,44 +1,50 @@
 """From hypotheses and a profile to the probability of each intent."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.hypotheses import partner_mix
-from meant.errors import MeantError, excerpt
-from meant.model.graphs import Floats
 from meant.model.store import Model
-from meant.parse.commands.command import Command
+from meant.parse.commands.command import Versions
+from meant.parse.commands.scores import Probabilities, score
+from meant.parse.heard import Heard
 
-Probabilities = NDArray[np.float64]
-
+RANKING_LENGTH = 5
 # Two intents have a phrase in common where neither is more than so many times as likely as the other.
 _EVEN_WITHIN = 2.0
 
 
-def intent_numbers(model: Model, key: str, names: Sequence[str]) -> NDArray[np.int64]:
-    """The intents that a request names under `key`."""
-    if unknown := [name for name in names if name not in model.intent_numbers]:
-        known = ", ".join(model.manifest.intents)
-        raise MeantError(f"{key}: no intent {excerpt(unknown[0])}; the intents are {known}")
-    return np.unique([model.intent_numbers[name] for name in names])
+class Classified(NamedTuple):
+    ranking: Sequence[tuple[int, float]]
+    """The likeliest of the intents that are allowed, best first."""
+    agreement: Probabilities
+    """For each hypothesis, how near the winner is to being its own choice."""
+
+    @property
+    def intent(self) -> int:
+        return self.ranking[0][0]
 
 
-def classify(
-    model: Model, commands: Sequence[Command], weights: Probabilities, profile: Floats
-) -> list[Probabilities]:
-    """For each hypothesis's version of a command, the probability that each intent is right."""
+def classify(model: Model, heard: Heard, versions: Versions) -> Classified:
+    """Each hypothesis is scored by itself, and then they vote."""
+    (commands, weights), expect, allowed = versions, heard.question.expect, heard.allowed
     vectors = [command.encoded.vector for command in commands]
     partners = vectors if len(vectors) == 1 else partner_mix(weights) @ np.stack(vectors)
-    found = []
-    for command, partner in zip(commands, partners, strict=True):
-        by_ngrams = model.ngrams.scores(forms := command.forms)
-        scores = model.graphs.classify(command.encoded.vector, partner, profile) + by_ngrams
-        features = model.confidence.features(forms, command.encoded.vector, by_ngrams, model.words)
-        factor = model.confidence.not_a_near_miss(command.encoded.vector)
-        found.append(factor * model.confidence.probabilities(scores, features))
-    return found
+    each = [score(model, *pair, heard.profile) for pair in zip(commands, partners, strict=True)]
+    if expect:
+        each = list(map(expect.apply, commands, each))
+    if allowed is None:
+        allowed = np.arange(len(model.manifest.intents))
+    else:
+        each = [restrict(one, allowed, model.manifest.overlaps) for one in each]
+    table = np.array(each)[:, allowed]
+    votes = weights @ table
+    order = (-votes).argsort(kind="stable")[:RANKING_LENGTH].tolist()
+    ranking = [(allowed.item(i), votes.item(i)) for i in order]
+    return Classified(ranking, table[:, order[0]] / table.max(1).clip(min=1e-300))
 
 
 def restrict(

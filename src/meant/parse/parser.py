@@ -5,19 +5,21 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from meant.data.hypotheses import Hypothesis
 from meant.errors import MeantError
 from meant.model import folder
-from meant.model.manifest import Manifest
+from meant.model.manifest import CONFIRM_FROM, Manifest
+from meant.model.seen import SlotLists
 from meant.model.store import load_model
 from meant.parse.batching import in_chunks, on_threads, usable_cores
-from meant.parse.result import CONFIRM_FROM, Result
+from meant.parse.heard import Heard, read
+from meant.parse.pipeline import answer, encode
+from meant.parse.result import Result
 from meant.parse.slots.reader import SlotReader
-from meant.parse.task import Task
 from meant.sound.mishearing import Mishearer
 from meant.text.fields import Profile
 from meant.values.entries import Lists, check_lists
@@ -38,7 +40,7 @@ class Parser:
             raise MeantError(f"threads must be a whole number from 1, not {threads!r}")
         self.path = Path(path)
         self.model = load_model(path)
-        self._reader = SlotReader(self.model)
+        self.reader = SlotReader(self.model)
         self._given_lists: Lists = {}
         self._threads = threads or usable_cores()
 
@@ -67,40 +69,40 @@ class Parser:
 
     def parse_request(self, request: str | Mapping[str, Any]) -> Result:
         """As `parse`, for a request that came as JSON."""
-        task = Task(self.model, self._reader, request)
-        return task.answer(task.encode())
+        heard = read(self.model, self.reader, request)
+        return answer(self.model, heard, encode(self.model, heard))
 
     def parse_many(self, requests: Iterable[str | Mapping[str, Any]]) -> list[Result]:
         """Parse texts or requests in parallel. Each answer is the one that `parse` gives."""
         if isinstance(requests, str | Mapping):
             raise MeantError("parse_many takes a list of requests; use parse for one")
         answers = self.try_many(requests)
-        for index, answer in enumerate(answers):
-            if isinstance(answer, MeantError):
-                raise MeantError(f"request at index {index}: {answer}")
-        return [answer for answer in answers if isinstance(answer, Result)]
+        for index, found in enumerate(answers):
+            if isinstance(found, MeantError):
+                raise MeantError(f"request at index {index}: {found}")
+        return [found for found in answers if isinstance(found, Result)]
 
     def try_many(self, requests: Iterable[str | Mapping[str, Any]]) -> list[Result | MeantError]:
         """As `parse_many`, but a bad request has its error in its place and the rest go on."""
 
-        def prepare(request: str | Mapping[str, Any]) -> Task | MeantError:
+        def prepare(request: str | Mapping[str, Any]) -> Heard | MeantError:
             try:
-                return Task(self.model, self._reader, request)
+                return read(self.model, self.reader, request)
             except MeantError as error:
                 return error
 
         answers: list[Result | MeantError] = []
-        for chunk in in_chunks(map(prepare, requests), lambda task: getattr(task, "size", 1), _CHUNK_SIZE):
-            tasks = [task for task in chunk if isinstance(task, Task)]
-            encoded = iter(on_threads(Task.encode, tasks, self._threads))
-            answers += [task.answer(next(encoded)) if isinstance(task, Task) else task for task in chunk]
+        for chunk in in_chunks(map(prepare, requests), lambda one: getattr(one, "size", 1), _CHUNK_SIZE):
+            good = [one for one in chunk if isinstance(one, Heard)]
+            found = iter(on_threads(partial(encode, self.model), good, self._threads))
+            answers += [answer(self.model, h, next(found)) if isinstance(h, Heard) else h for h in chunk]
         return answers
 
     def with_lists(self, lists: Mapping[str, Sequence[Any]]) -> "Parser":
         """A parser with these lists in place of the model's. They are indexed once, not for each request."""
         other, checked = copy.copy(self), check_lists(lists)
-        other.model = replace(self.model, lists={**self.model.lists, **checked})
-        other._reader, other._given_lists = self._reader.with_lists(checked), {**self._given_lists, **checked}
+        other.model = replace(self.model, lists=SlotLists({**self.model.lists, **checked}))
+        other.reader, other._given_lists = self.reader.with_lists(checked), {**self._given_lists, **checked}
         return other
 
     def accepting_from(self, confidence: float, overall: float | None = None) -> "Parser":
@@ -116,7 +118,7 @@ class Parser:
 
     def warm(self) -> None:
         """Do now the work that is otherwise left to the first requests."""
-        self._reader.warm()
+        self.reader.warm()
         self.parse(next(iter(self.model.words), ""))
 
     @property
@@ -127,7 +129,7 @@ class Parser:
     @property
     def slots(self) -> tuple[str, ...]:
         """The names of the model's slots."""
-        return self._reader.names
+        return self.reader.names
 
     @property
     def manifest(self) -> Manifest:
@@ -141,7 +143,7 @@ class Parser:
         return self.model.was_trained_on(text)
 
     def listed_names(self, lists: Lists) -> list[str]:
-        return self._reader.with_lists(lists).listed_names()
+        return self.reader.with_lists(lists).listed_names()
 
     def mishearer(self) -> Mishearer:
         return self.model.mishearer()

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Decision = Literal["accept", "confirm", "reject"]
+from meant.reasons import Doubt, Reason
 
-ACCEPT_FROM = 0.75
-CONFIRM_FROM = 0.3
-OVERALL_FROM = 0.4
+Decision = Literal["accept", "confirm", "reject"]
+Reply = Literal["yes", "no", "repeat", "wait", "agent", "dont_know", "goodbye"]
+
 DIGITS = 4
 
 
@@ -32,7 +32,7 @@ class Slot:
     """Other values that the words may mean, likeliest first."""
     unit: str | None = None
     """The words that came with a number."""
-    doubt: str | None = None
+    doubt: Doubt | None = None
     """Why this slot keeps the result from `accept`."""
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,11 +75,17 @@ class Result:
     """Where it ends."""
     id: str | int | float | None = None
     """The request's."""
+    reasons: tuple[Reason, ...] = ()
+    """Why it is not accepted, the weightiest first."""
+    reply: Reply | None = None
+    """What the words are, or begin with, where they answer the dialogue itself."""
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON values."""
         optional = {
             "overall_confidence": self.overall_confidence,
+            "reasons": [reason.to_dict() for reason in self.reasons] or None,
+            "reply": self.reply,
             "negated": self.negated or None,
             "excluded": [slot.to_dict() for slot in self.excluded] or None,
             "commands": [command.to_dict() for command in self.commands] or None,
@@ -97,10 +103,3 @@ class Result:
             "ranking": [{"intent": item.intent, "confidence": item.confidence} for item in self.ranking],
             **{key: value for key, value in optional.items() if value is not None},
         }
-
-
-def decide(confidence: float, accept_from: float, slots_are_sure: bool) -> Decision:
-    """Doubt about the intent can reject; doubt about a slot only asks for confirmation."""
-    if confidence < CONFIRM_FROM:
-        return "reject"
-    return "accept" if confidence >= accept_from and slots_are_sure else "confirm"

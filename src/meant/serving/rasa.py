@@ -13,7 +13,8 @@ from starlette.exceptions import HTTPException
 
 from meant.data.request import Request as Keys
 from meant.errors import MeantError
-from meant.parse.result import CONFIRM_FROM, DIGITS, Result, Slot
+from meant.model.manifest import CONFIRM_FROM
+from meant.parse.result import DIGITS, Result, Slot
 from meant.serving import schemas
 from meant.serving.admission import check_token, json_body, reply
 from meant.serving.service import Service, is_plain

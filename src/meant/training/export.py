@@ -1,6 +1,5 @@
 """Writing the model folder, with the network as ONNX in int8, checked against the original."""
 
-import json
 import logging
 import random
 import warnings
@@ -19,12 +18,15 @@ from meant.model import folder
 from meant.model.confidence import softmax
 from meant.model.featuriser import Tokens
 from meant.model.graphs import Floats, Graph, Graphs  # This switches ONNX Runtime's telemetry off.
-from meant.model.store import write_lists
+from meant.model.seen import Sentences, SlotLists, Words
+from meant.model.store import write_parts
 from meant.training.fit import Fitted
 from meant.training.fit.fixed_slots import fit_fixed_slots
 from meant.training.network.encoders import StudentEncoder
 from meant.training.network.model import Inputs, Network
+from meant.training.plain_words import find_wording
 from meant.training.setup import Setup
+from meant.training.usage import find_usage
 
 logger = logging.getLogger(__name__)
 
@@ -41,14 +43,20 @@ def save(setup: Setup, network: Network, fitted: Fitted, output: Path) -> None:
     fixed = fit_fixed_slots(network, setup.collate, plan)
     with folder.replacing(output) as target:
         export(network, [(featuriser(row.typed.forms), row.profile) for row in checked], target)
-        featuriser.tokenizer.save(str(target / folder.TOKENIZER), pretty=False)
-        fitted.confidence.save(target / folder.CONFIDENCE)
-        fitted.ngrams.save(target / folder.NGRAMS)
-        write_lists(plan.values.lists, target)
-        plan.lexicon.save(target / folder.SOUNDS)
-        (target / folder.WORDS).write_text(json.dumps(plan.words), encoding="utf-8")
-        np.save(target / folder.SENTENCES, np.unique([folder.fingerprint(r.typed.forms) for r in plan.rows]))
-        plan.manifest(featuriser.max_tokens).model_copy(update={"fixed_slots": fixed}).write(target)
+        parts = {
+            **fitted._asdict(),
+            "featuriser": featuriser,
+            "decoder": network.crf.decoder(),
+            "wording": find_wording(plan),
+            "usage": find_usage(plan),
+            "lists": SlotLists(plan.values.lists),
+            "lexicon": plan.lexicon,
+            "words": Words(plan.words),
+            "sentences": Sentences.of(row.typed.forms for row in plan.rows),
+        }
+        write_parts(
+            target, plan.manifest(featuriser.max_tokens).model_copy(update={"fixed_slots": fixed}), parts
+        )
 
 
 class _Encode(nn.Module):
@@ -76,9 +84,8 @@ def _tensors(sample: Sample) -> tuple[Tensor, Tensor, Tensor]:
 
 @torch.no_grad()
 def export(network: Network, samples: Sequence[Sample], target: Path) -> None:
-    """Write the graphs and the CRF into `target`. `samples` are real sentences of several lengths."""
+    """Write the graphs into `target`. `samples` are real sentences of several lengths."""
     network.cpu().eval()
-    np.savez(target / folder.CRF, allow_pickle=False, **network.crf.decoder_weights())
     # Tracing a size of one could fix it in the graph, and the check needs a length that was not traced.
     (ids, starts), profile = min(samples, key=lambda sample: len(sample[0].ids))
     traced = _tensors((Tokens([*ids, *ids[-1:]], [*starts, *starts[-1:]]), profile))

@@ -4,15 +4,35 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from meant.data.examples import SlotLabel
-from meant.lang.cues import Cues, every
-from meant.model.manifest import Guard, Modifier
-from meant.parse.slots.modifiers import find_modified
+from meant.lang.cues import FILLERS, Cues, every
+from meant.model.wording import Guard, Modifier, Wording
+from meant.parse.leftovers.modifiers import find_modified
 from meant.text.fields import SlotType
 from meant.text.words import Forms, find_phrases
+from meant.training.plan import Plan
 from meant.training.rows import Row
 from meant.values.typed import MOMENT_TYPES
 
 _SELDOM = 1 / 50
+
+
+def find_wording(plan: Plan) -> Wording:
+    if not (cues := plan.cues):
+        return Wording()
+    # A hesitation that begins a value, or is a whole example, means something here.
+    meant = {row.typed.forms[span.start] for row in plan.rows for span in row.typed.spans or ()}
+    meant |= {row.typed.forms[0] for row in plan.rows if len(row.typed) == 1}
+    return Wording(
+        filler_words=cues.words(*FILLERS),
+        hesitations=cues.words("hesitations") - meant,
+        negative_words=cues.harmless_negatives(),
+        negators=cues.negators(),
+        negative_intents=intents_with(plan.rows, every(cues.negative_words)),
+        guards=find_guards(plan.rows, cues),
+        guard_exceptions=cues.harmless_guards(),
+        unfinished=find_unfinished(plan.rows, cues),
+        modifiers=find_modifiers(plan.rows, cues, plan.label, plan.values.types),
+    )
 
 
 def _intents_where(rows: Sequence[Row], holds: Callable[[Forms], bool], share: float) -> tuple[int, ...]:

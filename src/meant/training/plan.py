@@ -11,8 +11,6 @@ from meant.check.slot_values import SlotValues
 from meant.check.tokenizer import choose_encoder
 from meant.check.trainable import require_trainable
 from meant.config import (
-    BILSTM,
-    ENGLISH_ENCODER,
     ENGLISH_LARGE_ENCODER,
     MULTILINGUAL_ENCODER,
     MULTILINGUAL_LARGE_ENCODER,
@@ -21,15 +19,14 @@ from meant.config import (
 from meant.data.examples import Dataset, Example, SlotLabel
 from meant.data.profiles import ProfileSchema
 from meant.lang import languages
-from meant.lang.cues import CUES, FILLERS, Cues, every, guess_language, read_cues
-from meant.model.manifest import Manifest, TiedSlots
-from meant.parse.result import OVERALL_FROM
+from meant.lang.cues import CUES, Cues, guess_language, read_cues
+from meant.model.manifest import OVERALL_FROM, Manifest, TiedSlots
 from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
 from meant.text.words import Forms, word_forms
 from meant.training.commands import separate
-from meant.training.plain_words import find_guards, find_modifiers, find_unfinished, intents_with
 from meant.training.rows import Labels, Row, Sentence, build_rows, count_words
+from meant.training.schedule import defaults_for
 from meant.training.tied_slots import tie_slots, with_tags
 
 logger = logging.getLogger(__name__)
@@ -76,19 +73,13 @@ class Plan:
         # A student passes over all of them in every epoch.
         epochs, share = config.student_epochs or 0, len(self.rows) / (len(self.rows) + len(sure))
         config = config.replace(student_epochs=max(min(epochs, 3), round(epochs * share**0.6)))
-        return replace(self, config=config, words=self.words + count_words(sure), logged=logged)
+        return replace(self, config=config, logged=logged)
 
     def before_calibration(self, epochs: int) -> int:
         """How many of the epochs go without the held-out sentences."""
         return min(epochs - 1, round(0.6 * epochs)) if self.held_out else epochs
 
-    def _hesitations(self) -> frozenset[str]:
-        """But for any that begins a value or is a whole example, and so means something here."""
-        meant = {row.typed.forms[span.start] for row in self.rows for span in row.typed.spans or ()}
-        meant |= {row.typed.forms[0] for row in self.rows if len(row.typed) == 1}
-        return self.cues.words("hesitations") - meant if self.cues else frozenset()
-
-    def _label(self, tag: int, intent: int) -> SlotLabel:
+    def label(self, tag: int, intent: int) -> SlotLabel:
         return self.labels.slots[self.tags[tag].slot(intent)]
 
     def manifest(self, max_tokens: int) -> Manifest:
@@ -108,17 +99,6 @@ class Plan:
             out_of_scope=None in self.labels.intents,
             overlaps={intent: tuple(sorted(others)) for intent, others in sorted(overlaps.items())},
             multi_intents=self.multi_intents,
-            filler_words=self.cues.words(*FILLERS) if self.cues else frozenset(),
-            hesitations=self._hesitations(),
-            negative_words=self.cues.harmless_negatives() if self.cues else {},
-            negators=self.cues.negators() if self.cues else (),
-            negative_intents=intents_with(self.rows, every(self.cues.negative_words) if self.cues else ()),
-            guards=find_guards(self.rows, self.cues) if self.cues else (),
-            guard_exceptions=self.cues.harmless_guards() if self.cues else (),
-            unfinished=find_unfinished(self.rows, self.cues) if self.cues else (),
-            modifiers=find_modifiers(self.rows, self.cues, self._label, self.values.types)
-            if self.cues
-            else (),
             slots=self.labels.slots,
             tags=tuple(self.tags),
             intent_tags=tuple(tuple(sorted(found)) for found in tags),
@@ -152,7 +132,7 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
             f"the English encoder knows too few of these words, so training takes the multilingual "
             f"{encoder}; --encoder chooses another"
         )
-    defaults = _defaults(sum(len(row.texts) for row in rows), config.replace(encoder=encoder))
+    defaults = defaults_for(sum(len(row.texts) for row in rows), config.replace(encoder=encoder))
     config = config.replace(
         encoder=encoder, **{k: v for k, v in defaults.items() if getattr(config, k) is None}
     )
@@ -202,29 +182,6 @@ def _cues(config: Config, words: Counter[str], lexicon: Lexicon) -> Cues | None:
             "set `language` to one of those, or `cues` to a file of your own"
         )
     return cues
-
-
-def _defaults(sentences: int, config: Config) -> dict[str, float]:
-    """Little data needs more passes and more new sentences. Much data can take more mishearing."""
-
-    def epochs(for_600: int, power: float, fewest: int, most: int) -> int:
-        return int(max(fewest, min(most, round(for_600 * (600 / sentences) ** power))))
-
-    large, adapted = sentences >= 5000, config.adapter and config.encoder == ENGLISH_ENCODER
-    # The papers' presets have little augmentation, and overfit sooner.
-    if config.encoder == BILSTM:
-        passes = epochs(30, 0.47, 20, 150) if config.preset == "jpis" else epochs(100, 0.47, 2, 150)
-    else:
-        passes = epochs(20, 0.85 if config.preset == "c2a" else 0.47, 2, 40)
-    return {
-        "epochs": passes,
-        "student_epochs": epochs(80, 0.6, 3, 150),
-        "second_epochs": epochs(5, 0.47, 2, 10),
-        "spoken_rate": 0.2 if large else 0.3 if adapted else 0.4,
-        "batch_size": 64 if large else 32,
-        "mishear": 0.18 if large else 0.12,
-        "swap_values": 0.15 if large else 0.4,
-    }
 
 
 def hold_out(rows: Sequence[Row], rng: random.Random) -> frozenset[Forms]:

@@ -65,8 +65,11 @@ def read(marked, slots, lists=None, language="en", now=MONDAY, margin=12.0, inte
             scores[i, 0], scores[i, 2 * list(slots).index(span.name) + 1 + (i > covered.start)] = 0, margin
     reading = reader(slots, lists, language).read(row.text, words, scores, intent, now)
     assert all(row.text[slot.start : slot.end] == slot.text for slot in reading.slots)
-    assert reading.sure == (not reading.warnings and not any(slot.doubt for slot in reading.slots))
     return reading
+
+
+def is_sure(reading):
+    return not reading.reasons and not any(slot.doubt for slot in reading.slots)
 
 
 def values(reading):
@@ -102,7 +105,7 @@ def at(day, clock):
 )
 def test_a_span_follows_its_value(marked, kind, text, value):
     reading = read(marked, {"a": kind})
-    assert ([(slot.text, slot.value) for slot in reading.slots], reading.sure) == ([(text, value)], True)
+    assert ([(slot.text, slot.value) for slot in reading.slots], is_sure(reading)) == ([(text, value)], True)
 
 
 @pytest.mark.parametrize(
@@ -118,11 +121,11 @@ def test_a_span_follows_its_value(marked, kind, text, value):
 )
 def test_a_span_follows_its_value_in_each_language(language, marked, kind, value):
     reading = read(marked, {"a": kind}, language=language)
-    assert (values(reading), reading.sure) == ({"a": value}, True)
+    assert (values(reading), is_sure(reading)) == ({"a": value}, True)
 
 
 def test_a_number_that_two_slots_share_is_doubted():
-    assert not read("[twenty](a) [five](b) inch nails", {"a": "number", "b": "number"}).sure
+    assert not is_sure(read("[twenty](a) [five](b) inch nails", {"a": "number", "b": "number"}))
 
 
 @pytest.mark.parametrize("marked", ["[tomorrow after lunch](a)", "[every monday](a)", "[before nine pm](a)"])
@@ -140,7 +143,7 @@ def test_a_span_is_not_cut_down_to_what_is_understood(marked):
 )
 def test_words_go_to_the_slot_of_their_type_with_a_doubt(marked, expected):
     reading = read(marked, {"day": "date", "hour": "time"})
-    assert (values(reading), reading.sure) == (expected, False)
+    assert (values(reading), is_sure(reading)) == (expected, False)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +157,9 @@ def test_words_go_to_the_slot_of_their_type_with_a_doubt(marked, expected):
     ],
 )
 def test_a_value_that_no_slot_took_is_named(marked, kind, said):
-    assert read(marked, {"a": kind}).warnings == (f"{said!r} reads as a {kind}, and no slot took it",)
+    assert [reason.warning for reason in read(marked, {"a": kind}).reasons] == [
+        f"{said!r} reads as a {kind}, and no slot took it"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -162,11 +167,11 @@ def test_a_value_that_no_slot_took_is_named(marked, kind, said):
     ["good morning may i come", "the one on [friday](day)", "the first visit [friday](day)", "just a second"],
 )
 def test_everyday_words_are_no_values(marked):
-    assert read(marked, {"day": "datetime", "count": "number", "wait": "duration", "code": "code"}).sure
+    assert is_sure(read(marked, {"day": "datetime", "count": "number", "wait": "duration", "code": "code"}))
 
 
 def test_a_number_is_passed_over_where_the_intent_has_no_use_for_one():
-    assert read("buy two apples [tomorrow](a)", {"a": "datetime"}).sure
+    assert is_sure(read("buy two apples [tomorrow](a)", {"a": "datetime"}))
 
 
 def test_a_value_that_the_tagger_nearly_took_fills_its_slot():
@@ -214,7 +219,7 @@ WORKING = {"type": "datetime", "between": ["08:00", "18:00"]}
 )
 def test_slots_agree(marked, slots, expected):
     reading = read(marked, slots)
-    assert ([slot.value for slot in reading.slots], reading.sure) == (expected, True)
+    assert ([slot.value for slot in reading.slots], is_sure(reading)) == (expected, True)
 
 
 @pytest.mark.parametrize(
@@ -253,7 +258,7 @@ def test_an_unsure_tagger_is_a_doubt():
 )
 def test_a_span_follows_its_entry(marked, text, value, sure):
     reading = read(marked, {"drug": None, "count": "number"}, DRUGS)
-    assert ([(slot.text, slot.value) for slot in reading.slots], reading.sure) == ([(text, value)], sure)
+    assert ([(slot.text, slot.value) for slot in reading.slots], is_sure(reading)) == ([(text, value)], sure)
 
 
 @pytest.mark.parametrize(
@@ -312,5 +317,5 @@ def test_slots_never_overlap_whatever_the_tagger_says(pieces, now):
 def test_a_text_full_of_values_is_not_sure_and_takes_little_time(piece):
     read("warm", EVERY_TYPE, DRUGS)
     start = time.process_time()
-    assert not read(piece * 140, EVERY_TYPE, DRUGS).sure
+    assert not is_sure(read(piece * 140, EVERY_TYPE, DRUGS))
     assert time.process_time() - start < 2

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from meant.model.confidence import softmax
 from meant.model.graphs import Floats
+from meant.reasons import Doubt
 from meant.text.tags import Cue
 from meant.text.words import Word
 
@@ -17,7 +18,11 @@ MAX_COMMANDS = 10
 _KEPT = (Cue.KEEP, Cue.START, Cue.EXCLUDED)
 # With this lead over every other score, a word is plain beyond doubt.
 _PLAIN_BY = 5.0
-_DOUBTS = ("may be negated", "may hold another command", "may take words back, or rule a value out")
+_DOUBTS = (
+    Doubt("negated", "the text may be negated"),
+    Doubt("several_commands", "the text may hold another command"),
+    Doubt("correction", "the text may take words back, or rule a value out"),
+)
 # From these probabilities each is worth asking about. Plain commands seldom look even slightly negated.
 _ASK_FROM = (0.05, 0.3, 0.3)
 
@@ -33,7 +38,7 @@ class Clause(NamedTuple):
     negated: bool = False
     risk: float = 0.0
     """The probability of the likeliest other reading that would change the meaning."""
-    doubt: str = ""
+    doubt: Doubt | None = None
     """What another reading is, where it is likely enough to ask about."""
     said: Sequence[tuple[Word, int]] = ()
     """Each word with its cue, those that were dropped too. It is empty for a plain command."""
@@ -61,7 +66,7 @@ def split_clauses(words: Sequence[Word], cue_scores: Floats, tags: Sequence[int]
     if not kept:
         # "Never mind" may be an intent by itself. Anything longer was a command, and has been taken back.
         withdrawn = len(words) > 4 and (Cue.REPAIR in cues or Cue.NEGATION in cues)
-        return [Clause.whole(words)._replace(risk=float(withdrawn), doubt=_DOUBTS[2] * withdrawn)]
+        return [Clause.whole(words)._replace(risk=float(withdrawn), doubt=_DOUBTS[2] if withdrawn else None)]
     # A command starts after the last join between two kept words. What follows a join is the next one's.
     starts = [0]
     for before, after in pairwise(kept):
@@ -70,7 +75,8 @@ def split_clauses(words: Sequence[Word], cue_scores: Floats, tags: Sequence[int]
     edges = [*starts[:MAX_COMMANDS], len(words)]
     clauses = [_clause(words[a:b], cues[a:b], probabilities[a:b]) for a, b in pairwise(edges)]
     if len(starts) > MAX_COMMANDS:
-        clauses[-1] = clauses[-1]._replace(risk=1.0, doubt=f"is past the limit of {MAX_COMMANDS} commands")
+        doubt = Doubt("several_commands", f"the text is past the limit of {MAX_COMMANDS} commands")
+        clauses[-1] = clauses[-1]._replace(risk=1.0, doubt=doubt)
     return clauses
 
 
@@ -130,6 +136,8 @@ def _clause(words: Sequence[Word], cues: Sequence[int], probabilities: NDArray[n
         frozenset(position for position, i in enumerate(kept) if cues[i] == Cue.EXCLUDED),
         negated,
         max(risks),
-        next((doubt for doubt, risk, low in zip(_DOUBTS, risks, _ASK_FROM, strict=True) if risk >= low), ""),
+        next(
+            (doubt for doubt, risk, low in zip(_DOUBTS, risks, _ASK_FROM, strict=True) if risk >= low), None
+        ),
         list(zip(words, cues, strict=True)),
     )

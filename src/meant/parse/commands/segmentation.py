@@ -8,12 +8,12 @@ import numpy as np
 
 from meant.model.featuriser import Tokens
 from meant.model.graphs import Floats
-from meant.model.manifest import Manifest
+from meant.model.manifest import CONFIRM_FROM
 from meant.model.store import Model
+from meant.model.wording import Wording
 from meant.parse.commands.clauses import Clause, is_plain, split_clauses
 from meant.parse.commands.command import Command, forms_of
-from meant.parse.intents import classify
-from meant.parse.result import CONFIRM_FROM
+from meant.parse.commands.scores import score
 from meant.text.tags import Cue
 from meant.text.words import Forms, Word
 
@@ -27,7 +27,7 @@ def find_commands(
 ) -> list[Command]:
     """A plain text is encoded once. Any other has each command encoded again, by itself."""
     whole = model.graphs.encode(tokens, profile)
-    hesitant = _hesitations(model.manifest, text, words)
+    hesitant = _hesitations(model.wording, text, words)
     if (
         whole.cue_scores is None
         or (is_plain(whole.cue_scores) and not hesitant)
@@ -42,11 +42,11 @@ def find_commands(
         return Command(text, clause, encoded[forms], edited=len(forms) < len(words))
 
     tags = whole.tag_scores.argmax(1).tolist()
-    scores = _check_fillers(model.manifest, forms_of(words), whole.cue_scores)
+    scores = _check_fillers(model.wording, forms_of(words), whole.cue_scores)
     for i in hesitant:
         if scores[i].argmax() in (Cue.KEEP, Cue.FILLER):
             scores[i, Cue.FILLER] = scores[i].max() + _PAUSE
-    _check_exclusions(model.manifest, text, words, scores)
+    _check_exclusions(model.wording, text, words, scores)
     _check_pauses(text, words, scores)
     commands, merged = list(map(command, split_clauses(words, scores, tags))), False
     joined: list[int] = []
@@ -69,7 +69,7 @@ def find_commands(
     ]
 
 
-def _hesitations(manifest: Manifest, text: str, words: Sequence[Word]) -> list[int]:
+def _hesitations(wording: Wording, text: str, words: Sequence[Word]) -> list[int]:
     """Their positions. One example with an "um" teaches the network to keep it, so they go by a list.
 
     In capitals they may be the letters of a code.
@@ -77,11 +77,11 @@ def _hesitations(manifest: Manifest, text: str, words: Sequence[Word]) -> list[i
     return [
         i
         for i, word in enumerate(words)
-        if word.form in manifest.hesitations and not text[word.start : word.end].isupper()
+        if word.form in wording.hesitations and not text[word.start : word.end].isupper()
     ]
 
 
-def _check_fillers(manifest: Manifest, forms: Forms, cue_scores: Floats) -> Floats:
+def _check_fillers(wording: Wording, forms: Forms, cue_scores: Floats) -> Floats:
     """The scores, less sure of a filler where dropping it wrongly would change the command.
 
     A name may look like one, so a filler needs a word that fillers have, or must be a repetition. A polite
@@ -93,21 +93,21 @@ def _check_fillers(manifest: Manifest, forms: Forms, cue_scores: Floats) -> Floa
             continue
         start, stop = (positions := list(group))[0], positions[-1] + 1
         said = set(forms[start:stop])
-        if said.isdisjoint(manifest.filler_words) and said.isdisjoint(forms[stop : stop + 3]):
+        if said.isdisjoint(wording.filler_words) and said.isdisjoint(forms[stop : stop + 3]):
             scores[start:stop, Cue.KEEP] = scores[start:stop, Cue.FILLER]
             scores[start:stop, Cue.FILLER] = -np.inf
         for i in positions[-4:] if stop < len(forms) else ():
-            if forms[i] in manifest.negative_words and forms[i + 1] not in manifest.negative_words[forms[i]]:
+            if forms[i] in wording.negative_words and forms[i + 1] not in wording.negative_words[forms[i]]:
                 scores[i, Cue.NEGATION] = cue_scores[i, Cue.FILLER] - 0.5
     return scores
 
 
-def _check_exclusions(manifest: Manifest, text: str, words: Sequence[Word], scores: Floats) -> None:
+def _check_exclusions(wording: Wording, text: str, words: Sequence[Word], scores: Floats) -> None:
     """The network sees no punctuation. In "not Friday, Monday", what follows the comma is likely wanted."""
     is_excluded = scores.argmax(1) == Cue.EXCLUDED
     for marked, group in groupby(range(len(words)), is_excluded.item):
         span = list(group)
-        if marked and span[0] and words[span[0] - 1].form in manifest.negative_words:
+        if marked and span[0] and words[span[0] - 1].form in wording.negative_words:
             commas = [b for a, b in pairwise(span) if "," in text[words[a].end : words[b].start]]
             if len(commas) == 1:
                 wanted = slice(commas[0], span[-1] + 1)
@@ -135,7 +135,7 @@ def _are_one(model: Model, first: Command, second: Command, has_join: bool, prof
     """
     if any(command.clause.negated or command.clause.excluded for command in (first, second)):
         return False
-    each = [classify(model, [command], np.ones(1), profile)[0] for command in (first, second)]
+    each = [score(model, command, command.encoded.vector, profile) for command in (first, second)]
     if not has_join and min(map(max, each)) < CONFIRM_FROM:
         return True
     if (intent := int(each[0].argmax())) != each[1].argmax():

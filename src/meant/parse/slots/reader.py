@@ -17,6 +17,7 @@ from meant.parse.result import DIGITS, Slot
 from meant.parse.slots.drafts import Draft, Drafts, TypedSlot
 from meant.parse.slots.listed import look_up, rescue
 from meant.parse.slots.spans import SpanRepair
+from meant.reasons import Doubt, Reason
 from meant.text.fields import SlotType
 from meant.text.tags import WordSpan, covered_words
 from meant.text.words import Word, split_words, word_forms
@@ -41,10 +42,10 @@ _UNHEARD = re.compile(r"[<\[] ?unk ?[>\]]", re.IGNORECASE)
 
 class Reading(NamedTuple):
     slots: tuple[Slot, ...]
-    sure: bool
     probability: float
     """Of the whole sequence of tags, so a slot that may have been missed lowers it too."""
-    warnings: tuple[str, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+    """Those that are no one slot's doubt."""
 
 
 class SlotReader:
@@ -126,7 +127,7 @@ class SlotReader:
         drafts = Drafts(text, words, tag_scores, tagged)
         warnings = self._find_values(drafts, intent, now) if self._lists or self._manifest.slot_types else []
         slots = tuple([self._slot(text, draft, intent, now) for draft in drafts.slots])
-        return Reading(slots, not warnings and not any(slot.doubt for slot in slots), whole, tuple(warnings))
+        return Reading(slots, whole, tuple(Reason("unused_words", warning=warning) for warning in warnings))
 
     def _with_entries(
         self, tag_scores: Floats, words: Sequence[Word], spans: Sequence[WordSpan], intent: int
@@ -215,14 +216,18 @@ class SlotReader:
             found = Value(unicodedata.normalize("NFC", said))
         doubt = draft.doubt or found.doubt
         if draft.probability < _SURE_FROM:
-            doubt = doubt or "the model is unsure that these words are this slot"
+            doubt = doubt or Doubt("unsure_slot", "the model is unsure that these words are this slot")
+        if doubt and not isinstance(doubt, Doubt):
+            doubt = Doubt(
+                "no_value" if found.value is None else "unsure_slot" if draft.doubt else "ambiguous", doubt
+            )
         confidence = round(draft.probability, DIGITS)
         return Slot(
             *(name, said, draft.start, draft.end, found.value, confidence, role, group, kind),
             match=match.kind if match else None,
             alternatives=found.alternatives,
             unit=found.unit,
-            doubt=doubt,
+            doubt=doubt if isinstance(doubt, Doubt) else None,
         )
 
     def _misheard(self, kind: SlotType, text: str, context: Context) -> Value:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from meant.model.answers import Answers
 from meant.model.confidence import Confidence
 from meant.model.ngrams import NGrams
 from meant.training.augment.corpus import Corpus
@@ -23,6 +24,7 @@ from meant.training.rows import Row
 class Fitted(NamedTuple):
     confidence: Confidence
     ngrams: NGrams
+    answers: Answers
 
 
 def _by_words(network: Network) -> bool:
@@ -45,7 +47,7 @@ def fit(network: Network, collate: Collator, corpus: Corpus, weights: Sequence[S
     """`weights` are those of `calibrate`. This also moves the intent layer towards the class means."""
     confidence, ngrams = _fit_intents(network, collate, corpus, Weights(*weights))
     answers, scope = fit_answers(network, collate, corpus), fit_scope(network, collate, corpus)
-    return Fitted(replace(confidence, answer_weights=answers, scope_weights=scope), ngrams)
+    return Fitted(replace(confidence, scope_weights=scope), ngrams, answers)
 
 
 def calibrate(
@@ -62,7 +64,9 @@ def calibrate(
     return list(weights)
 
 
-def _fit_intents(network: Network, collate: Collator, corpus: Corpus, weights: Weights) -> Fitted:
+def _fit_intents(
+    network: Network, collate: Collator, corpus: Corpus, weights: Weights
+) -> tuple[Confidence, NGrams]:
     config, count = corpus.plan.config, network.intent.out_features
     means = ClassMeans.measure(network, collate, corpus.rows)
     if _uses_means(network, corpus):
@@ -71,4 +75,4 @@ def _fit_intents(network: Network, collate: Collator, corpus: Corpus, weights: W
     ngrams = fit_ngrams(corpus.rows, count, small=config.student) if with_ngrams else no_ngrams(count)
     whitening = means.whitening(0.1).numpy()
     parts = whitening, means.centres[: corpus.plan.labels.in_scope].numpy() @ whitening, *weights
-    return Fitted(Confidence(*(np.array(part, dtype=np.float32) for part in parts)), ngrams)
+    return Confidence(*(np.array(part, dtype=np.float32) for part in parts)), ngrams

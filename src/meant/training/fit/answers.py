@@ -6,8 +6,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from meant.lang.cues import every
-from meant.model.confidence import answer_features
-from meant.model.graphs import Floats
+from meant.model.answers import Answers, answer_features
 from meant.training.augment.answer import answer
 from meant.training.augment.corpus import Corpus
 from meant.training.augment.swap_values import swap_values
@@ -16,7 +15,7 @@ from meant.training.network.model import Network
 from meant.training.rows import Row, Sentence
 
 
-def fit_answers(network: Network, collate: Collator, corpus: Corpus) -> Floats:
+def fit_answers(network: Network, collate: Collator, corpus: Corpus) -> Answers:
     """No weights, where there are no slots or no cues."""
     rng, rows = random.Random(corpus.plan.config.seed), corpus.rows
     carriers = {word for template in every(corpus.cues.answers) for word in template}
@@ -30,11 +29,12 @@ def fit_answers(network: Network, collate: Collator, corpus: Corpus) -> Floats:
     commands += [rows[0].saying(Sentence(forms)) for forms in corpus.plan.background]
     with_slots, swap, shorten = [row for row in rows if row.typed.spans], swap_values(corpus), answer(corpus)
     if not (corpus.plan.cues and with_slots and commands):
-        return np.zeros(0, dtype=np.float32)
+        return Answers(np.zeros(0, dtype=np.float32))
     swapped = (new for row in rng.choices(with_slots, k=500) for new in swap(row, rng))
     answers = collate.groups(new for row in swapped for new in shorten(row, rng))
     groups = answers + collate.groups(commands)
     vectors = predict(network, collate, groups).vectors.numpy()
     features = [answer_features(v, len(group.row.typed)) for v, group in zip(vectors, groups, strict=True)]
     model = LogisticRegression(C=30, fit_intercept=False, class_weight="balanced", max_iter=300)
-    return np.asarray(model.fit(features, np.arange(len(groups)) < len(answers)).coef_[0], dtype=np.float32)
+    model.fit(features, np.arange(len(groups)) < len(answers))
+    return Answers(model.coef_[0].astype(np.float32))

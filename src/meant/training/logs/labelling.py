@@ -107,7 +107,7 @@ def _plain_words(model: Model, candidate: Candidate) -> Sequence[Word]:
     said = spoken_words(text)
     command, *others = find_commands(model, text, said, model.featuriser(forms_of(said)), profile)
     clause = command.clause
-    dropped = {word.form for word in said if word not in clause.words} - model.manifest.filler_words
+    dropped = {word.form for word in said if word not in clause.words} - model.wording.filler_words
     return (
         ()
         if others or dropped or clause.negated or clause.excluded or clause.risk >= _RISKY

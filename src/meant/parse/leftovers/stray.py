@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from meant.errors import excerpt
-from meant.model.manifest import Guard
 from meant.model.store import Model
+from meant.model.wording import Guard
 from meant.parse.commands.command import Command, forms_of
 from meant.parse.slots.reader import Reading
 from meant.text.marks import spoken_words
@@ -14,7 +14,7 @@ from meant.text.words import Forms, Word, find_phrases
 
 def stray_phrase(model: Model, command: Command, reading: Reading, intent: str) -> str | None:
     """A negative or guard word that is no cue and in no slot, as in "Monday isn't an option"."""
-    manifest, clause, number = model.manifest, command.clause, model.intent_numbers[intent]
+    wording, clause, number = model.wording, command.clause, model.intent_numbers[intent]
     if clause.negated:
         return None
 
@@ -24,17 +24,17 @@ def stray_phrase(model: Model, command: Command, reading: Reading, intent: str) 
             if not is_held and not model.was_trained_on(command.text):
                 yield start, stop
 
-    for i, _ in outside_slots(clause.words, () if number in manifest.negative_intents else manifest.negators):
+    for i, _ in outside_slots(clause.words, () if number in wording.negative_intents else wording.negators):
         if command.forms[i - 1 : i] != command.forms[i + 1 : i + 2]:  # Chinese asks "can not can".
             return "a negative word"
     found = [
         (words[start], words[stop - 1])
-        for guard in manifest.guards
+        for guard in wording.guards
         if number not in guard.intents
         for words in _searched(command, guard)
         for start, stop in outside_slots(words, guard.phrases)
     ]
-    excepted = _words_of(manifest.guard_exceptions, command.text) if found else set()
+    excepted = _words_of(wording.guard_exceptions, command.text) if found else set()
     spent = {word for word, cue in clause.said if cue in (Cue.REPAIR, Cue.JOIN)}
     for first, last in found:
         if first not in excepted and last not in spent:
@@ -44,13 +44,13 @@ def stray_phrase(model: Model, command: Command, reading: Reading, intent: str) 
 
 def breaks_off(model: Model, command: Command, reading: Reading, intent: str) -> str | None:
     """The words after which a last command is cut off, as in "cancel my"."""
-    manifest, clause, number = model.manifest, command.clause, model.intent_numbers[intent]
+    wording, clause, number = model.wording, command.clause, model.intent_numbers[intent]
     said = [word for word, _ in clause.said] or clause.words
-    words = [word for word in said if word.form not in manifest.hesitations]
+    words = [word for word in said if word.form not in wording.hesitations]
     # The tagger takes any word for a value where one is due, so only a type or a list can vouch for it.
     if not words or any(s.start <= words[-1].start < s.end for s in reading.slots if s.type or s.match):
         return None
-    forms, guards = forms_of(words), (guard for guard in manifest.unfinished if number not in guard.intents)
+    forms, guards = forms_of(words), (guard for guard in wording.unfinished if number not in guard.intents)
     ending = next((one for guard in guards for one in guard.phrases if forms[-len(one) :] == one), None)
     if not ending or said[-1] != spoken_words(command.text)[-1] or model.was_trained_on(command.text):
         return None

@@ -10,6 +10,7 @@ from meant.model.store import Model
 from meant.parse.commands.command import Command
 from meant.parse.result import Slot
 from meant.parse.slots.reader import Reading
+from meant.reasons import Doubt
 from meant.text.tags import covered_words
 from meant.text.words import Forms
 from meant.values.mentions import ends_range
@@ -28,21 +29,21 @@ def find_modified(forms: Forms, value: range, wordings: Iterable[Forms]) -> rang
 
 def doubt_modified(model: Model, command: Command, reading: Reading, intent: str) -> Reading:
     slots = tuple(
-        replace(slot, doubt=f"is only part of {excerpt(whole)}")
+        replace(slot, doubt=Doubt("range", f"is only part of {excerpt(whole)}"))
         if slot.type and not slot.doubt and (whole := _modified(model, command, reading, intent, slot))
         else slot
         for slot in reading.slots
     )
     if slots == reading.slots or model.was_trained_on(command.text):
         return reading
-    return reading._replace(slots=slots, sure=False)
+    return reading._replace(slots=slots)
 
 
 def _modified(model: Model, command: Command, reading: Reading, intent: str, slot: Slot) -> str | None:
     """The text of a slot and its modifier, unless another slot has the modifier or it joins a range."""
     manifest, words = model.manifest, command.clause.words
     use = model.intent_numbers[intent], SlotLabel(slot.name, slot.role, slot.group)
-    kinds = (kind for kind in manifest.modifiers if slot.type in kind.types and use not in kind.plain)
+    kinds = (kind for kind in model.wording.modifiers if slot.type in kind.types and use not in kind.plain)
     wordings = (wording for kind in kinds for wording in kind.wordings)
     value = covered_words(words, slot.start, slot.end)
     if not value or not (found := find_modified(command.forms, value, wordings)):

@@ -9,7 +9,8 @@ from meant.errors import MeantError, excerpt
 from meant.model.graphs import Floats
 from meant.model.store import Model
 from meant.parse.commands.command import Command
-from meant.parse.intents import Probabilities, intent_numbers
+from meant.parse.commands.scores import Probabilities
+from meant.parse.slots.edited import read_command
 from meant.parse.slots.reader import SlotReader
 
 # How much likelier the dialogue's own intent is than without it.
@@ -27,7 +28,7 @@ class Expectation:
             raise MeantError(f"expect: no slot {excerpt(unknown[0])}; the slots are {known}")
         manifest, self._is_named = model.manifest, expect.intent is not None
         if expect.intent is not None:
-            self._intents = intent_numbers(model, "expect", [expect.intent]).tolist()
+            self._intents = model.numbers_of("expect", [expect.intent]).tolist()
         else:
             having = range(len(manifest.intents))
             self._intents = [i for i in having if set(self._asked(i)) & set(manifest.intent_tags[i])]
@@ -40,7 +41,7 @@ class Expectation:
         if self._is_named:
             leaning[intent] *= _ODDS
             leaning *= probabilities.sum() / max(leaning.sum(), 1e-300)
-        reading, excluded = command.read(self._reader, intent, self._now, self.bias(command, intent))
+        reading, excluded = read_command(command, self._reader, intent, self._now, self.bias(command, intent))
         manifest, names = self._model.manifest, {slot.name for slot in (*reading.slots, *excluded)}
         own = {manifest.label(tag, intent).name for tag in manifest.intent_tags[intent]}
         if not names or not names <= own.union(self._names):
@@ -83,4 +84,4 @@ class Expectation:
     def _is_answer(self, command: Command) -> float:
         if any(self._fits(command, name) for name in self._names):
             return _CERTAIN
-        return min(_CERTAIN, self._model.confidence.is_answer(command.encoded.vector, len(command.forms)))
+        return min(_CERTAIN, self._model.answers.probability(command.encoded.vector, len(command.forms)))

@@ -7,10 +7,11 @@ import meant
 from meant.lang.cues import every, read_cues
 from meant.parse.commands.clauses import Clause
 from meant.parse.commands.command import Command
+from meant.parse.leftovers.modifiers import doubt_modified, find_modified
 from meant.parse.result import Slot
-from meant.parse.slots.modifiers import doubt_modified, find_modified
 from meant.parse.slots.reader import Reading
 from meant.text.words import split_words, word_forms
+from meant.training.plain_words import find_wording
 
 NOW = "2027-01-04T09:00:00+00:00"
 
@@ -64,12 +65,17 @@ def test_a_word_that_the_value_takes_in_is_no_modifier(booking, text):
 def test_a_modifier_counts_unless_it_is_taught_ends_a_range_or_is_a_slot(marked, doubts):
     taught = example("away [from](way) [Monday](start) to [Friday](end), back before [Sunday](due)", "away")
     types = {"start": "date", "end": "date", "due": "date"}
-    manifest = plan([taught], language="en", slots={n: {"type": t} for n, t in types.items()}).manifest(512)
-    model = SimpleNamespace(manifest=manifest, intent_numbers={"away": 0}, was_trained_on=lambda text: False)
+    made = plan([taught], language="en", slots={n: {"type": t} for n, t in types.items()})
+    model = SimpleNamespace(
+        manifest=made.manifest(512),
+        wording=find_wording(made),
+        intent_numbers={"away": 0},
+        was_trained_on=lambda text: False,
+    )
     said = example(marked, "away")
     command = Command(said.text, Clause.whole(split_words(said.text)), encoded=None)
     slots = tuple(Slot(s.name, "", s.start, s.end, "", 1.0, type=types.get(s.name)) for s in said.slots)
-    reading = doubt_modified(model, command, Reading(slots, True, 1.0), "away")
+    reading = doubt_modified(model, command, Reading(slots, 1.0), "away")
     assert [slot.doubt for slot in reading.slots] == doubts
 
 
@@ -79,12 +85,11 @@ def test_a_modifier_is_plain_only_for_the_intent_and_slot_whose_examples_have_it
         example("put it off until [Monday](day)", "postpone"),
         example("cancel [Monday](day)", "cancel"),
     ]
-    manifest = plan(
-        examples, language="en", slots={"due": {"type": "date"}, "day": {"type": "date"}}
-    ).manifest(512)
+    made = plan(examples, language="en", slots={"due": {"type": "date"}, "day": {"type": "date"}})
+    manifest = made.manifest(512)
 
     def plain(*wording):
-        (kind,) = (kind for kind in manifest.modifiers if wording in kind.wordings)
+        (kind,) = (kind for kind in find_wording(made).modifiers if wording in kind.wordings)
         return {(manifest.intents[intent], slot.name) for intent, slot in kind.plain}
 
     assert plain("before", "*") == plain("*", "at", "the", "latest") == {("pay", "due")}

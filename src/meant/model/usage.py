@@ -1,0 +1,7 @@
+"""How the examples use their slots."""
+
+from meant.model.parts import Record
+
+
+class Usage(Record):
+    pass

@@ -1,0 +1,40 @@
+"""The way of a request: read it, find its commands, classify each, read its slots, and decide."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from meant.model.store import Model
+from meant.parse.commands.command import Command
+from meant.parse.commands.segmentation import find_commands
+from meant.parse.commands.vote import line_up
+from meant.parse.decision.policy import decide, several, silence
+from meant.parse.heard import Heard
+from meant.parse.intents import classify
+from meant.parse.leftovers import account_for_words
+from meant.parse.result import Result
+from meant.parse.slots.reading import read_slots
+
+
+def encode(model: Model, heard: Heard) -> list[list[Command]]:
+    """The commands of each hypothesis that has words. Only this stage runs the encoder."""
+    return [find_commands(model, *one, heard.profile) for one in heard.spoken]
+
+
+def answer(model: Model, heard: Heard, found: Sequence[Sequence[Command]]) -> Result:
+    result = _understand(model, heard, found) if found else silence(heard.request.guesses[0].text)
+    if heard.notes or heard.request.id is not None:
+        return replace(result, warnings=heard.notes + result.warnings, id=heard.request.id)
+    return result
+
+
+def _understand(model: Model, heard: Heard, found: Sequence[Sequence[Command]]) -> Result:
+    commands, reasons = line_up(found, heard.weights)
+    classified = [classify(model, heard, versions) for versions in commands]
+    agreeing = int(sum((one.agreement for one in classified[1:]), classified[0].agreement).argmax())
+    results, clauses = [], []
+    for versions, intents in zip(commands, classified, strict=True):
+        filled = read_slots(model, heard.question, versions, intents.intent, agreeing, len(commands) == 1)
+        filled = account_for_words(model, filled, intents.intent)
+        results.append(decide(model, intents, filled, heard.reasons + reasons))
+        clauses.append(filled.command.clause)
+    return results[0] if len(results) == 1 else several(results, clauses)
