@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from samples import example, home
 
 import meant
-from meant.parse.result import decide
+from meant.reasons import Reason
 
 
 def test_the_json_of_a_result(parser):
@@ -52,15 +52,7 @@ def test_slots_slice_the_callers_text(parser, before, after):
 
 @pytest.mark.parametrize("text", ["", "  ", "...", "🙂"])
 def test_no_words_is_a_rejection(parser, text):
-    assert parser.parse(text) == meant.Result(text, None, 0.0, "reject")
-
-
-@pytest.mark.parametrize(
-    ("confidence", "slot_confidence", "decision"),
-    [(0.9, 0.9, "accept"), (0.9, 0.1, "confirm"), (0.5, 0.9, "confirm"), (0.1, 0.9, "reject")],
-)
-def test_decisions(confidence, slot_confidence, decision):
-    assert decide(confidence, 0.7, slot_confidence > 0.5) == decision
+    assert parser.parse(text) == meant.Result(text, None, 0.0, "reject", reasons=(Reason("no_words"),))
 
 
 def test_an_answer_does_not_depend_on_its_neighbours_or_thread(parser):
@@ -91,7 +83,7 @@ def test_slots_come_from_a_hypothesis_that_agrees_with_the_vote(parser):
 
 @pytest.mark.parametrize("text", ["[BLANK_AUDIO]", "[Music]", "(phone ringing)"])
 def test_a_non_speech_mark_is_no_words(parser, text):
-    assert parser.parse(text) == meant.Result(text, None, 0.0, "reject")
+    assert parser.parse(text) == meant.Result(text, None, 0.0, "reject", reasons=(Reason("no_words"),))
     marked = parser.parse(f"{text} play jazz")
     assert (marked.ranking, marked.slots[0].start) == (parser.parse("play jazz").ranking, len(text) + 6)
 

@@ -19,7 +19,7 @@ def second(tmp_path_factory):
 
 def test_accurate_saves_both_encoders_as_one_model_that_learns(train, second):
     parser = train(home(), preset="accurate", second_encoder=second, second_epochs=6)
-    assert parser.model.confidence.centres.shape[1] == 32 + 32
+    assert parser.model.scope.centres.shape[1] == 32 + 32
     scores = meant.evaluate(parser, unseen()).text
     assert scores.intent >= 65
     assert scores.slu_f1 >= 40

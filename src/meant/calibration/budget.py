@@ -38,8 +38,6 @@ def calibrate(
     """
     if not (isinstance(max_error, float) and 0 < max_error < 1):
         raise MeantError(f"the maximum error is a share between 0 and 1, such as 0.05, not {max_error!r}")
-    if overall and not len(parser.model.confidence.slot_weights):
-        raise MeantError(f"{parser.path}: has no overall confidence; train it again, with `calibrate` on")
     folder.check_target(Path(output))
     lenient = parser.accepting_from(CONFIRM_FROM, 0.0 if overall else None)
     answers, weights = [], []

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meant.model.graphs import Floats
+from meant.model.maths import logistic
 from meant.model.parts import Arrays
 
 
@@ -22,4 +23,4 @@ class Answers(Arrays):
     def probability(self, vector: Floats, length: int) -> float:
         if not len(self.weights):
             return 0.0
-        return (1 + math.tanh(answer_features(vector, length).dot(self.weights) / 2)) / 2
+        return logistic(answer_features(vector, length).dot(self.weights))

@@ -10,8 +10,8 @@ import numpy as np
 from pydantic import Base64Bytes, BaseModel, ConfigDict, JsonValue, NonNegativeInt
 
 from meant.data.examples import SlotLabel
-from meant.model.confidence import softmax
 from meant.model.graphs import Floats
+from meant.model.maths import softmax
 from meant.text.words import Forms
 
 BUCKETS = 2048

@@ -28,7 +28,8 @@ PARTS = {
     "graphs": (ENCODER, CLASSIFIER),
     "decoder": ("crf.npz",),
     "ngrams": ("ngrams.npz",),
-    "confidence": ("confidence.npz",),
+    "scope": ("scope.npz",),
+    "selector": ("selector.json",),
     "answers": ("answers.npz",),
     "wording": ("wording.json",),
     "usage": ("usage.json",),
@@ -39,6 +40,8 @@ PARTS = {
 }
 """The files of each part of a `Model`."""
 FILES = (MANIFEST, *(name for names in PARTS.values() for name in names))
+RETIRED_FILES = ("confidence.npz",)
+"""What an older folder has besides."""
 
 _MAX_READS = 5
 _SECONDS_TO_SETTLE = 0.05
@@ -97,7 +100,7 @@ def stamp(*files: Path) -> Stamp:
 
 
 def files(folder: Path) -> list[Path]:
-    return [folder / name for name in FILES]
+    return [folder / name for name in (*FILES, *RETIRED_FILES)]
 
 
 def read_whole(folder: Path, read: Callable[[Path], T]) -> T:
@@ -250,7 +253,7 @@ def _put_in_place(draft: Path, target: Path, old: Path) -> None:
             raise
     with suppress(OSError):  # The model is in place, and what cannot be moved is left.
         for entry in old.iterdir():  # What the user keeps in a model's folder stays there.
-            if entry.name not in FILES:
+            if entry.name not in (*FILES, *RETIRED_FILES):
                 entry.rename(target / entry.name)
         shutil.rmtree(old)
         draft.rmdir()

@@ -16,9 +16,8 @@ from meant.model.fixed_slots import FixedSlot
 from meant.text.fields import Language, SlotType
 from meant.values.settings import SlotSettings
 
-ACCEPT_FROM = 0.75
+ACCEPT_FROM = 0.8
 CONFIRM_FROM = 0.3
-OVERALL_FROM = 0.4
 
 
 class TiedSlots(BaseModel):
@@ -78,8 +77,9 @@ class Manifest(BaseModel):
     slot_settings: dict[str, SlotSettings] = {}
     language: Language
     accept_from: float = Field(default=ACCEPT_FROM, ge=CONFIRM_FROM, le=1)
-    overall_from: float = Field(default=0.0, ge=0, le=1)
-    """The `overall_confidence` that `accept` needs as well."""
+    """The `confidence` that `accept` needs. Only a budget for intents puts it above `overall_from`."""
+    overall_from: float = Field(default=ACCEPT_FROM, ge=0, le=1)
+    """The `overall_confidence` that `accept` needs."""
     budget: Budget | None = None
     profile: tuple[ProfileField, ...]
     max_tokens: int

@@ -1,5 +1,6 @@
 """From a folder of any released format to today's parts. No other code knows of versions."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,9 @@ from pydantic import ValidationError
 from meant.errors import MeantError, describe
 from meant.model import folder
 from meant.model.answers import Answers
-from meant.model.confidence import Confidence
-from meant.model.manifest import Manifest
+from meant.model.manifest import ACCEPT_FROM, CONFIRM_FROM, Budget, Manifest
+from meant.model.scope import Scope, no_near_misses
+from meant.model.selector import PRIOR, Selector
 from meant.model.usage import Usage
 from meant.model.wording import Wording
 
@@ -18,6 +20,7 @@ _OLD_FILES = (
     *("tokenizer.json", "encoder.onnx", "classifier.onnx", "crf.npz", "confidence.npz", "ngrams.npz"),
     *("lists.json", "sounds.txt.gz", "words.json", "sentences.npy"),
 )
+_FORMAT_2_THRESHOLDS = {"accept_from": 0.75, "overall_from": 0.4}
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -43,19 +46,38 @@ def upgrade(path: Path) -> tuple[Manifest, dict[str, Any]]:
 
 
 def _from_1(path: Path, content: dict[str, Any]) -> dict[str, Any]:
-    """It has no checksums, and accepted from 0.7 unless it had a budget."""
+    """It has no checksums, and its threshold was 0.7 unless a budget set it."""
     renamed = {"tags": content.get("families"), "intent_tags": content.get("families_of")}
-    return content | renamed | {"checksums": folder.checksums(path, _OLD_FILES)}
+    thresholds = _FORMAT_2_THRESHOLDS if content.get("accept_from", 0.7) == 0.7 else {"overall_from": 0.0}
+    return content | renamed | thresholds | {"checksums": folder.checksums(path, _OLD_FILES)}
 
 
 def _from_2(path: Path, content: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """It kept no record of a budget, but only a budget changed its thresholds."""
+    old = Manifest.model_validate(content)
+    folder.verify(path, _OLD_FILES, old.checksums)
     parts = {"wording": Wording.model_validate(content), "usage": Usage()}
-    folder.verify(path, _OLD_FILES, dict(content.get("checksums", {})))
-    return content, parts | folder.read_part(_split_confidence, path / "confidence.npz")
+    parts |= folder.read_part(_split_confidence, path / "confidence.npz")
+    if old.model_dump(include={*_FORMAT_2_THRESHOLDS}) == _FORMAT_2_THRESHOLDS:
+        return content | {"accept_from": ACCEPT_FROM, "overall_from": ACCEPT_FROM}, parts
+    is_overall = old.accept_from == CONFIRM_FROM and old.overall_from > 0
+    return content | {"budget": Budget(max_error=None, overall=is_overall)}, parts
 
 
 def _split_confidence(file: Path) -> dict[str, Any]:
+    """The selector follows the old confidence closely, as a budget's threshold was set on that."""
     with np.load(file, allow_pickle=False) as stored:
-        arrays = dict(stored)
-    answers = Answers(arrays.pop("answer_weights", np.zeros(0, dtype=np.float32)))
-    return {"confidence": Confidence(**arrays), "answers": answers}
+        arrays = {name: stored[name] for name in stored if len(stored[name])}
+    sharpness, bias, distance, known, ngrams = [*arrays["weights"].tolist(), 0.0, 0.0, 0.0][:5]
+    in_scope = {"bias": bias, "distance": distance, "new_words": -known, "ngrams": ngrams, "near_miss": -3.0}
+    slots = PRIOR.slots
+    if "slot_weights" in arrays:
+        names = "bias", "tags", "slot_count", "new_values"
+        slots = slots | dict(zip(names, arrays["slot_weights"].tolist(), strict=False))
+    intent = {"softmax": math.exp(sharpness)}
+    near_misses = arrays.get("scope_weights", no_near_misses(len(arrays["whitening"])))
+    return {
+        "scope": Scope(arrays["whitening"], arrays["centres"], near_misses),
+        "selector": Selector(in_scope=in_scope, intent=intent, slots=slots, out_of_scope_share=0.5),
+        "answers": Answers(arrays.get("answer_weights", np.zeros(0, dtype=np.float32))),
+    }

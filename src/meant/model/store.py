@@ -15,14 +15,15 @@ from meant.data.profiles import ProfileSchema
 from meant.errors import MeantError, excerpt
 from meant.model import folder
 from meant.model.answers import Answers
-from meant.model.confidence import Confidence
 from meant.model.crf import SlotDecoder
 from meant.model.featuriser import Featuriser
 from meant.model.graphs import Graphs
 from meant.model.manifest import Manifest
 from meant.model.migrate import upgrade
 from meant.model.ngrams import NGrams
+from meant.model.scope import Scope
 from meant.model.seen import Sentences, SlotLists, Words
+from meant.model.selector import Selector
 from meant.model.usage import Usage
 from meant.model.wording import Wording
 from meant.sound.lexicon import Lexicon
@@ -41,7 +42,8 @@ class Model:
     graphs: Graphs
     decoder: SlotDecoder
     ngrams: NGrams
-    confidence: Confidence
+    scope: Scope
+    selector: Selector
     answers: Answers
     wording: Wording
     usage: Usage

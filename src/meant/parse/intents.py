@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meant.data.hypotheses import partner_mix
+from meant.model.maths import logit
+from meant.model.selector import Evidence
 from meant.model.store import Model
 from meant.parse.commands.command import Versions
 from meant.parse.commands.scores import Probabilities, score
@@ -22,6 +24,7 @@ class Classified(NamedTuple):
     """The likeliest of the intents that are allowed, best first."""
     agreement: Probabilities
     """For each hypothesis, how near the winner is to being its own choice."""
+    evidence: Evidence
 
     @property
     def intent(self) -> int:
@@ -33,9 +36,14 @@ def classify(model: Model, heard: Heard, versions: Versions) -> Classified:
     (commands, weights), expect, allowed = versions, heard.question.expect, heard.allowed
     vectors = [command.encoded.vector for command in commands]
     partners = vectors if len(vectors) == 1 else partner_mix(weights) @ np.stack(vectors)
-    each = [score(model, *pair, heard.profile) for pair in zip(commands, partners, strict=True)]
-    if expect:
-        each = list(map(expect.apply, commands, each))
+    each, signs = [], []
+    for command, partner in zip(commands, partners, strict=True):
+        probabilities, evidence = score(model, command, partner, heard.profile)
+        if expect:
+            probabilities, answer = expect.apply(command, probabilities)
+            evidence = evidence._replace(answer=answer)
+        each.append(probabilities)
+        signs.append(evidence)
     if allowed is None:
         allowed = np.arange(len(model.manifest.intents))
     else:
@@ -44,7 +52,9 @@ def classify(model: Model, heard: Heard, versions: Versions) -> Classified:
     votes = weights @ table
     order = (-votes).argsort(kind="stable")[:RANKING_LENGTH].tolist()
     ranking = [(allowed.item(i), votes.item(i)) for i in order]
-    return Classified(ranking, table[:, order[0]] / table.max(1).clip(min=1e-300))
+    pooled = Evidence(*np.average(signs, 0, weights + 1e-300).tolist()) if signs[1:] else signs[0]
+    agreement = table[:, order[0]] / table.max(1).clip(min=1e-300)
+    return Classified(ranking, agreement, pooled._replace(softmax=logit(ranking[0][1])))
 
 
 def restrict(

@@ -106,10 +106,10 @@ class Parser:
         return other
 
     def accepting_from(self, confidence: float, overall: float | None = None) -> "Parser":
-        """A parser with another threshold for `accept`, and maybe another for `overall_confidence`."""
+        """A parser that accepts from another confidence. `overall` gives `overall_confidence` its own."""
         if not CONFIRM_FROM <= confidence <= 1:
             raise MeantError(f"the threshold must lie from {CONFIRM_FROM} to 1, not {confidence!r}")
-        if not 0 <= (overall := self.manifest.overall_from if overall is None else overall) <= 1:
+        if not 0 <= (overall := confidence if overall is None else overall) <= 1:
             raise MeantError(f"the overall threshold must lie from 0 to 1, not {overall!r}")
         manifest = self.manifest.model_copy(update={"accept_from": confidence, "overall_from": overall})
         other = copy.copy(self)

@@ -7,7 +7,7 @@ from meant.model.store import Model
 from meant.parse.commands.command import Command
 from meant.parse.commands.segmentation import find_commands
 from meant.parse.commands.vote import line_up
-from meant.parse.decision.policy import decide, several, silence
+from meant.parse.decision import decide, several, silence
 from meant.parse.heard import Heard
 from meant.parse.intents import classify
 from meant.parse.leftovers import account_for_words

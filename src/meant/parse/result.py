@@ -1,8 +1,9 @@
 """What parsing returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from meant.model.selector import Evidence
 from meant.reasons import Doubt, Reason
 
 Decision = Literal["accept", "confirm", "reject"]
@@ -62,7 +63,7 @@ class Result:
     """Up to five intents, each with its `intent` and `confidence`, best first."""
     warnings: tuple[str, ...] = ()
     overall_confidence: float | None = None
-    """The probability that the intent and every slot are right, where the model was calibrated for it."""
+    """The probability that the intent and every slot are right."""
     negated: bool = False
     """Whether the speaker said not to do the intent."""
     excluded: tuple[Slot, ...] = ()
@@ -79,6 +80,7 @@ class Result:
     """Why it is not accepted, the weightiest first."""
     reply: Reply | None = None
     """What the words are, or begin with, where they answer the dialogue itself."""
+    evidence: Evidence | None = field(default=None, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON values."""

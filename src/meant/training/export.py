@@ -15,9 +15,9 @@ from torch import Tensor, nn
 
 from meant.errors import MeantError
 from meant.model import folder
-from meant.model.confidence import softmax
 from meant.model.featuriser import Tokens
 from meant.model.graphs import Floats, Graph, Graphs  # This switches ONNX Runtime's telemetry off.
+from meant.model.maths import softmax
 from meant.model.seen import Sentences, SlotLists, Words
 from meant.model.store import write_parts
 from meant.training.fit import Fitted

@@ -8,13 +8,14 @@ from pathlib import Path
 import torch
 
 from meant.formats.logs import LoggedRequest
+from meant.model.selector import Selector
 from meant.training.augment.corpus import Corpus
 from meant.training.checkpoints import Checkpoint
 from meant.training.distil import Student
 from meant.training.distributed import ProcessGroup
 from meant.training.ensemble import Ensemble
 from meant.training.export import save
-from meant.training.fit import Fitted, calibrate, fit, start_intents
+from meant.training.fit import Fitted, fit, fit_on_unseen, start_intents
 from meant.training.logs.objective import FineTuningWithLogs
 from meant.training.logs.stage import label_logs
 from meant.training.network.model import Network
@@ -75,9 +76,10 @@ def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
     def final() -> Network:
         return student.network if student else ensemble.joined(corpus) if ensemble else network
 
-    weights = env.checkpoint.once(
-        "Calibration", lambda: calibrate(final(), collate, corpus.including(logged), held_out or plan.dev)
-    )
+    def calibrate() -> dict[str, object]:
+        return fit_on_unseen(final(), collate, corpus.including(logged), held_out or plan.dev).model_dump()
+
+    selector = Selector.model_validate(env.checkpoint.once("Calibration", calibrate))
 
     if held_out:
         corpus, logged = corpus.including(held_out), [*logged, *plan.logged.late]
@@ -86,4 +88,4 @@ def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
             student.train(corpus.including(logged), student.epochs)
         if ensemble:
             ensemble.train(corpus, logged, ensemble.epochs)
-    return (saved := final()), fit(saved, collate, corpus.including(logged), weights)
+    return (saved := final()), fit(saved, collate, corpus.including(logged), selector)

@@ -20,7 +20,7 @@ from meant.data.examples import Dataset, Example, SlotLabel
 from meant.data.profiles import ProfileSchema
 from meant.lang import languages
 from meant.lang.cues import CUES, Cues, guess_language, read_cues
-from meant.model.manifest import OVERALL_FROM, Manifest, TiedSlots
+from meant.model.manifest import Manifest, TiedSlots
 from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
 from meant.text.words import Forms, word_forms
@@ -106,7 +106,6 @@ class Plan:
             open_lists=self.values.open,
             slot_settings=self.config.slots,
             language=self.config.language,
-            overall_from=OVERALL_FROM,
             profile=self.schema.fields,
             max_tokens=max_tokens,
             config=self.config.model_dump(),

@@ -244,7 +244,7 @@ def test_a_date_without_the_callers_time_asks_for_it():
 
 
 def test_an_unsure_tagger_is_a_doubt():
-    assert "unsure" in read("play [blue moon](a)", {"a": None, "b": None}, margin=1).slots[0].doubt
+    assert read("play [blue moon](a)", {"a": None, "b": None}, margin=1).probability < 0.5
 
 
 @pytest.mark.parametrize(

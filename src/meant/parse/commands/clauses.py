@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from meant.model.confidence import softmax
 from meant.model.graphs import Floats
+from meant.model.maths import softmax
 from meant.reasons import Doubt
 from meant.text.tags import Cue
 from meant.text.words import Word

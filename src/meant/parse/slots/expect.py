@@ -33,24 +33,27 @@ class Expectation:
             having = range(len(manifest.intents))
             self._intents = [i for i in having if set(self._asked(i)) & set(manifest.intent_tags[i])]
 
-    def apply(self, command: Command, probabilities: Probabilities) -> Probabilities:
-        """An answer that only gives values has the expected intent. Any other text leans to it."""
+    def apply(self, command: Command, probabilities: Probabilities) -> tuple[Probabilities, float]:
+        """An answer that only gives values has the expected intent. Any other text leans to it.
+
+        With the probability that it is such an answer.
+        """
         if not self._intents:
-            return probabilities
+            return probabilities, 0.0
         intent, leaning = max(self._intents, key=probabilities.item), probabilities.copy()
         if self._is_named:
             leaning[intent] *= _ODDS
-            leaning *= probabilities.sum() / max(leaning.sum(), 1e-300)
+            leaning /= leaning.sum()
         reading, excluded = read_command(command, self._reader, intent, self._now, self.bias(command, intent))
         manifest, names = self._model.manifest, {slot.name for slot in (*reading.slots, *excluded)}
         own = {manifest.label(tag, intent).name for tag in manifest.intent_tags[intent]}
         if not names or not names <= own.union(self._names):
-            return leaning
+            return leaning, 0.0
         # Where no intent is named, the words alone must choose among those that have the slot.
         odds = np.zeros_like(leaning)
         odds[self._intents] = probabilities[self._intents] + 1e-300
         answer = self._is_answer(command)
-        return np.asarray((1 - answer) * leaning + answer * odds / odds.sum())
+        return np.asarray((1 - answer) * leaning + answer * odds / odds.sum()), answer
 
     def bias(self, command: Command, intent: int) -> Floats | None:
         """For each word and tag: the least help that finds a slot which was asked for, given only where it

@@ -215,8 +215,6 @@ class SlotReader:
         else:
             found = Value(unicodedata.normalize("NFC", said))
         doubt = draft.doubt or found.doubt
-        if draft.probability < _SURE_FROM:
-            doubt = doubt or Doubt("unsure_slot", "the model is unsure that these words are this slot")
         if doubt and not isinstance(doubt, Doubt):
             doubt = Doubt(
                 "no_value" if found.value is None else "unsure_slot" if draft.doubt else "ambiguous", doubt

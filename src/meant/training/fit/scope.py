@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from torch.nn.functional import normalize
 
 from meant.model.graphs import Floats
+from meant.model.scope import no_near_misses
 from meant.training.augment import as_heard
 from meant.training.augment.ask_about import ask_about
 from meant.training.augment.corpus import Augmentation, Corpus
@@ -23,12 +24,11 @@ from meant.training.rows import Row
 _BENEFIT_OF_DOUBT = 2.5
 
 
-def fit_scope(network: Network, collate: Collator, corpus: Corpus) -> Floats:
-    """No weights, where training made no out-of-scope text."""
+def fit_near_misses(network: Network, collate: Collator, corpus: Corpus) -> Floats:
     plan, rng = corpus.plan, random.Random(corpus.plan.config.seed)
     rows = [row for row in corpus.rows if row.intent < plan.labels.in_scope]
     if not (plan.cues and plan.background and plan.config.calibrate):
-        return np.zeros(0, dtype=np.float32)
+        return no_near_misses(network.intent.in_features)
 
     def made(augment: Augmentation, count: int) -> list[Row]:
         return [new for row in rng.choices(rows, k=count) for new in augment(row, rng)]
@@ -37,7 +37,7 @@ def fit_scope(network: Network, collate: Collator, corpus: Corpus) -> Floats:
     inside = collate.groups([*chosen, *made(as_heard(corpus), 300), *made(new_words(corpus), 150)])
     groups = inside + collate.groups([*made(out_of_scope(corpus), 250), *made(ask_about(corpus), 200)])
     if len(groups) == len(inside):
-        return np.zeros(0, dtype=np.float32)
+        return no_near_misses(network.intent.in_features)
     features = normalize(predict(network, collate, groups).vectors).numpy()
     model = LogisticRegression(C=30, class_weight="balanced", max_iter=300)
     model.fit(features, np.arange(len(groups)) < len(inside))

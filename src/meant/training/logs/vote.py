@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 
-from meant.model.confidence import softmax
 from meant.model.graphs import Floats
+from meant.model.maths import softmax
 
 Numbers = NDArray[np.intp]
 Probabilities = NDArray[np.float64]

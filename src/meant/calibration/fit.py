@@ -1,0 +1,80 @@
+"""Fitting the selector, by Newton's method. With few labels its weights stay near where they start."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meant.model.maths import logit
+from meant.model.selector import Evidence, Selector
+
+Floats = NDArray[np.float64]
+
+# The precision of the Gaussian prior on a weight. Bots differ in their level far more than in their slopes.
+_LEVEL, _SLOPE = 1.0, 10.0
+
+
+class Case(NamedTuple):
+    """One answer, and what was true of it."""
+
+    evidence: Evidence
+    in_scope: bool
+    intent: bool
+    slots: bool | None
+    """`None` where they are not known."""
+    weight: float = 1.0
+
+
+def fit_selector(start: Selector, cases: Sequence[Case]) -> Selector:
+    """It is set to the share of the cases that are out of scope. If none is, the share stays as it was."""
+    asked = [case for case in cases if case.evidence.answer < 0.5]
+    inside = [case for case in cases if case.in_scope]
+    tagged = [case for case in inside if case.intent and case.evidence.has_slots and case.slots is not None]
+    fitted = {
+        "intent": _regress(start.intent, inside, [case.intent for case in inside]),
+        "slots": _regress(start.slots, tagged, [bool(case.slots) for case in tagged]),
+    }
+    total, outside = (
+        sum(case.weight for case in some) for some in (asked, [c for c in asked if not c.in_scope])
+    )
+    share = (outside + start.out_of_scope_share) / (total + 1)
+    start = with_share(start, share)
+    return start.model_copy(
+        update=fitted | {"in_scope": _regress(start.in_scope, asked, [c.in_scope for c in asked])}
+    )
+
+
+def with_share(selector: Selector, share: float) -> Selector:
+    """For traffic of which this share is out of scope. By Bayes' rule that only moves the bias."""
+    bias = selector.in_scope["bias"] + logit(selector.out_of_scope_share) - logit(share)
+    in_scope = selector.in_scope | {"bias": bias}
+    return selector.model_copy(update={"in_scope": in_scope, "out_of_scope_share": share})
+
+
+def _regress(start: Mapping[str, float], cases: Sequence[Case], truths: Sequence[bool]) -> dict[str, float]:
+    start = {"bias": 0.0, **start}
+    if not cases:
+        return start
+    table = np.array([[getattr(case.evidence, name) for name in start] for case in cases])
+    parts, prior = np.array([case.weight for case in cases]), np.array([*start.values()])
+    firmness = np.array([_LEVEL, *[_SLOPE] * (len(start) - 1)])
+
+    def loss(weights: Floats) -> float:
+        scores = table @ weights
+        misfit = parts @ np.logaddexp(0, np.where(truths, -scores, scores))
+        return float(misfit + firmness @ (weights - prior) ** 2 / 2)
+
+    weights = prior.copy()
+    for _ in range(50):
+        fitted = (1 + np.tanh(table @ weights / 2)) / 2
+        gradient = table.T @ (parts * (fitted - truths)) + firmness * (weights - prior)
+        step = np.linalg.solve(
+            (table.T * (parts * fitted * (1 - fitted))) @ table + np.diag(firmness), gradient
+        )
+        while loss(weights - step) > loss(weights) + 1e-9:  # A whole step may overshoot.
+            step /= 2
+        weights -= step
+        if np.abs(step).max() < 1e-6:
+            break
+    return dict(zip(start, weights.round(4).tolist(), strict=True))

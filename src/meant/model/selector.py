@@ -1,0 +1,103 @@
+"""From the evidence about a command to the probability that it is right.
+
+Three logistic regressions are multiplied: that the words are in scope, that the intent is then right, and
+that the slots are then right too.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from meant.model.maths import logistic
+from meant.model.parts import Record
+
+
+class Evidence(NamedTuple):
+    softmax: float
+    """The log odds of the winning intent, after the hypotheses have voted."""
+    distance: float = 0.0
+    """From the nearest intent's examples."""
+    near_miss: float = 0.0
+    """How far the words only look like an intent's."""
+    new_words: float = 0.0
+    """The share that no example has."""
+    ngrams: float = 0.0
+    """The best score of the linear model on n-grams."""
+    answer: float = 0.0
+    """The probability that the words only answer the dialogue's question, which puts them in scope."""
+    has_slots: bool = False
+    """Whether the intent can have any."""
+    tags: float = 0.0
+    """The log odds of the slots, by the tagger."""
+    slot_count: float = 0.0
+    new_values: float = 0.0
+    """Grows with the slots' words that no example has, and that no type or list has read."""
+    doubt: float = 0.0
+    """1 if a slot has one."""
+    risk: float = 0.0
+    """The probability of a negation, a correction or another command that was missed."""
+    bias: float = 1.0
+
+
+def _known(weights: dict[str, float]) -> dict[str, float]:
+    if unknown := weights.keys() - set(Evidence._fields):
+        raise ValueError(f"has a weight for {min(unknown)!r}, which is no evidence")
+    return weights
+
+
+Weights = Annotated[dict[str, float], AfterValidator(_known)]
+
+
+class Estimate(NamedTuple):
+    in_scope: float
+    intent: float
+    """If it is in scope."""
+    slots: float
+    """If the intent is right."""
+
+    @property
+    def confidence(self) -> float:
+        return self.in_scope * self.intent
+
+    @property
+    def overall(self) -> float:
+        return self.confidence * self.slots
+
+
+class Selector(Record):
+    in_scope: Weights
+    intent: Weights
+    slots: Weights
+    out_of_scope_share: float = Field(gt=0, lt=1)
+    """Of the traffic that it is set to."""
+
+    def estimate(self, evidence: Evidence) -> Estimate:
+        in_scope = evidence.answer + (1 - evidence.answer) * logistic(log_odds(self.in_scope, evidence))
+        slots = logistic(log_odds(self.slots, evidence)) if evidence.has_slots else 1.0
+        return Estimate(in_scope, logistic(log_odds(self.intent, evidence)), slots * (1 - evidence.risk))
+
+
+def log_odds(weights: Mapping[str, float], evidence: Evidence) -> float:
+    return float(sum([weight * getattr(evidence, name) for name, weight in weights.items()]))
+
+
+UNCALIBRATED = Selector(
+    in_scope={"bias": 100}, intent={"softmax": 1}, slots={"tags": 1}, out_of_scope_share=0.5
+)
+"""Its confidence is the plain softmax."""
+
+PRIOR = Selector(
+    in_scope={
+        "bias": 4.5,
+        "softmax": 0.3,
+        "distance": -1.2,
+        "near_miss": -1.0,
+        "new_words": -1.2,
+        "ngrams": 0.5,
+    },
+    intent={"bias": 0.5, "softmax": 1.0},
+    slots={"bias": 0.5, "tags": 0.6, "slot_count": -0.3, "new_values": -0.5, "doubt": -1.5},
+    out_of_scope_share=0.2,
+)
+"""Where every fit starts."""
