@@ -1,15 +1,14 @@
 import asyncio
 import json
+import re
 import threading
-from dataclasses import fields
 from pathlib import Path
 
 import httpx2
 import pytest
 from starlette.testclient import TestClient
 
-import meant
-from meant.data.request import Request
+from meant.reasons import CODES
 from meant.serving import admission as guards
 from meant.serving.app import create_app
 from meant.serving.metrics import Metrics
@@ -60,7 +59,10 @@ def test_bad_requests(client, route, body, status, cause):
 
 def test_the_model_the_spec_and_the_metrics(client, parser):
     model = client.get("/v1/model").json()
-    assert (model["intents"], model["format_version"]) == (list(parser.intents), 2)
+    assert (model["intents"], model["format_version"]) == (
+        list(parser.intents),
+        parser.model.manifest.format_version,
+    )
     assert model["profile"] == [{"name": "transport", "kind": "options", "options": ["plane", "train"]}]
     spec = client.get("/openapi.json").json()
     assert {"/v1/parse", "/v1/parse/batch", "/v1/parse/audio", "/model/parse"} <= spec["paths"].keys()
@@ -71,16 +73,17 @@ def test_the_model_the_spec_and_the_metrics(client, parser):
     assert 'meant_results_total{decision="accept",intent="lights"}' in metrics
     assert "my-secret" not in metrics
     assert f'meant_model_info{{model="{parser.model.identity}",name="model"}} 1.0' in metrics
-    assert (model["model"], model["accept_from"]) == (parser.model.identity, parser.manifest.accept_from)
+    assert (model["model"], model["accept_from"]) == (
+        parser.model.identity,
+        parser.model.manifest.accept_from,
+    )
 
 
-def test_the_spec_has_every_key_of_a_request_and_a_result(client):
-    schemas = client.get("/openapi.json").json()["components"]["schemas"]
-    keys = schemas["Request"]["properties"]
-    assert keys.keys() == Request.model_fields.keys()
-    assert keys["hypotheses"]["items"]["anyOf"][0]["properties"].keys() == {"text", "score", "confidence"}
-    for kind in meant.Result, meant.Slot:
-        assert list(schemas[kind.__name__]["properties"]) == [field.name for field in fields(kind)]
+def test_the_metrics_count_reason_codes(parser):
+    client = TestClient(create_app(Service(parser)))
+    client.post("/v1/parse/batch", json={"items": [{"text": text} for text in ("", "...", "lights off")]})
+    counts = dict(re.findall(r'meant_reasons_total{code="(\w+)"} (\d+)', client.get("/metrics").text))
+    assert counts == dict.fromkeys(CODES, "0") | {"no_words": "2"}
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,14 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 
 import meant
+from meant.model.manifest import Budget
 
 RELEASED = Path(__file__).parents[1] / "released" / "format-1" / "model"
 TEXT = "lights off in the hall"
@@ -26,9 +28,10 @@ def model(tmp_path):
     return shutil.copytree(RELEASED, tmp_path / "model")
 
 
-def save_version(model, number):
+def save_version(model, number, budget=None):
     """Each version has a value of its own for the hall."""
-    meant.load(RELEASED).with_lists({"room": [{"value": number, "synonyms": ["hall"]}]}).model.save(model)
+    saved = meant.load(RELEASED).with_lists({"room": [{"value": number, "synonyms": ["hall"]}]}).model
+    replace(saved, manifest=saved.manifest.model_copy(update={"budget": budget})).save(model)
     return meant.load(model).model.identity
 
 
@@ -112,6 +115,27 @@ def test_watching_follows_a_folder_a_link_and_the_lists(serving, model, tmp_path
 
             lists.write_text('{"room": [{"value": 3, "synonyms": ["hall"]}]}')
             assert (identity in server.stderr.readline(), value(port)) == (True, 3)
+
+
+def test_no_reload_drops_or_loosens_an_error_budget(serving, tmp_path):
+    def point_at(number, budget):
+        identity = save_version(tmp_path / str(number), number, budget)
+        link.unlink(missing_ok=True)
+        link.symlink_to(str(number))
+        return identity
+
+    link = tmp_path / "current"
+    point_at(1, Budget(max_error=0.05, overall=True))
+    with serving(link) as (server, port):
+        looser = None, Budget(max_error=0.1, overall=True), Budget(max_error=0.05, overall=False)
+        for number, budget in enumerate(looser, 2):
+            point_at(number, budget)
+            server.send_signal(signal.SIGHUP)
+            assert ("in use has an error budget of 5%" in server.stderr.readline(), value(port)) == (True, 1)
+        identity = point_at(5, Budget(max_error=0.02, overall=True))
+        server.send_signal(signal.SIGHUP)
+        assert (identity in server.stderr.readline(), value(port)) == (True, 5)
+        assert ask(port, "/v1/model")["budget"] == {"max_error": 0.02, "overall": True}
 
 
 @pytest.mark.parametrize("workers", [1, 2])

@@ -1,4 +1,4 @@
-"""Rasa and Home Assistant act on the intent that they get, and know nothing of negation or of `commands`."""
+"""Rasa and Home Assistant act on the intent that they get, and know nothing of decisions or negation."""
 
 from dataclasses import replace
 from types import SimpleNamespace
@@ -8,6 +8,7 @@ from starlette.testclient import TestClient
 
 from meant import Result, Slot
 from meant.parse.result import RankedIntent
+from meant.reasons import Reason
 from meant.serving.app import create_app
 from meant.serving.home_assistant import Agent
 from meant.serving.service import Service
@@ -22,7 +23,7 @@ def command(intent, *slots, **more):
 
 
 def several(*commands):
-    return replace(commands[0], decision="confirm", commands=commands)
+    return replace(commands[0], decision="confirm", commands=commands, reasons=(Reason("several_commands"),))
 
 
 LIGHTS, MUSIC = command("lights", HALL), command("music", JAZZ)
@@ -40,8 +41,14 @@ NOT_PLAIN = [
 
 
 def answering(result):
-    manifest = SimpleNamespace(multi_intents=(("music", "lights"),), profile=(), home_assistant=None)
-    model = SimpleNamespace(identity="ab")
+    manifest = SimpleNamespace(
+        multi_intents=(("music", "lights"),),
+        profile=(),
+        home_assistant=None,
+        accept_from=0.75,
+        overall_from=0.75,
+    )
+    model = SimpleNamespace(identity="ab", manifest=manifest)
     return Service(
         SimpleNamespace(parse_request=lambda _: result, manifest=manifest, model=model, intents=())
     )
@@ -70,17 +77,51 @@ def test_home_assistant_gets_no_intent_whatever_the_decision(result):
     assert to_wyoming(replace(result, decision="accept")).type == "not-recognized"
 
 
-@pytest.mark.parametrize(
-    ("commands", "decision"),
-    [((LIGHTS, MUSIC), "accept"), ((replace(MUSIC, decision="confirm"), LIGHTS), "confirm")],
-)
-def test_commands_that_the_examples_had_get_their_label_in_any_order(commands, decision):
+def names(message):
+    assert message["intent"] == message["intent_ranking"][0]
+    return [item["name"] for item in message["intent_ranking"]]
+
+
+@pytest.mark.parametrize("commands", [(LIGHTS, MUSIC), (MUSIC, LIGHTS)])
+def test_commands_that_the_examples_had_get_their_label_in_any_order(commands):
     message = to_rasa(several(*commands))
     assert (message["intent"], message["decision"]) == (
         {"name": "music+lights", "confidence": 0.81},
-        decision,
+        "accept",
     )
     assert {entity["value"] for entity in message["entities"]} == {"hall", "jazz"}
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        several(replace(MUSIC, decision="confirm"), LIGHTS),
+        several(replace(MUSIC, confidence=0.8), LIGHTS),
+        several(replace(MUSIC, overall_confidence=0.8), LIGHTS),
+    ],
+)
+def test_commands_in_doubt_are_a_fallback_with_their_label_second(result):
+    message = to_rasa(result)
+    assert (names(message), message["entities"]) == (["nlu_fallback", "music+lights"], [])
+
+
+@pytest.mark.parametrize(
+    ("decision", "reasons", "values"),
+    [
+        ("confirm", [Reason("unsure_intent")], ["hall", "jazz"]),
+        ("confirm", [Reason("unsure_intent"), Reason("unsure_slot", "genre")], ["hall"]),
+        ("confirm", [Reason("condition")], []),
+        ("confirm", [Reason("unsure_slot")], []),
+        ("reject", [Reason("unsure_intent")], []),
+    ],
+)
+def test_what_is_not_accepted_is_a_fallback_with_only_the_entities_that_are_sure(decision, reasons, values):
+    accepted = command("music", HALL, JAZZ)
+    assert (names(to_rasa(accepted)), len(to_rasa(accepted)["entities"])) == (["music"], 2)
+    message = to_rasa(replace(accepted, decision=decision, reasons=tuple(reasons)))
+    assert (names(message), message["decision"]) == (["nlu_fallback", "music"], decision)
+    assert [entity["value"] for entity in message["entities"]] == values
+    assert message["reasons"] == [reason.to_dict() for reason in reasons]
 
 
 def test_a_value_that_replaces_an_excluded_one_is_passed_on_alone():

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from starlette.testclient import TestClient
 
+from meant.data.hypotheses import Hypothesis
 from meant.serving.app import create_app
 from meant.serving.request_log import RequestLog
 from meant.serving.service import Service
@@ -19,7 +20,9 @@ def log(tmp_path):
 
 @pytest.fixture
 def client(parser, log):
-    recogniser = SimpleNamespace(parse_request=lambda parser, _, keys: parser.parse("lights off", **keys))
+    recogniser = SimpleNamespace(
+        with_hypotheses=lambda _, __, keys: {**keys, "hypotheses": [Hypothesis("lights off", -1.0)]}
+    )
     service = Service(parser, "secret", recogniser, log=RequestLog(log))
     return TestClient(create_app(service), headers={"Authorization": "Bearer secret"})
 
@@ -28,23 +31,24 @@ def lines(log):
     return [json.loads(line, parse_constant=pytest.fail) for line in log.read_text().splitlines()]
 
 
-def test_every_route_is_logged_without_its_token_or_audio(client, parser, log):
+def test_every_route_is_logged_without_its_token_its_audio_or_rasas_sender(client, parser, log):
     request = {"text": "play jazz\n\u2028", "id": 0}
     result = client.post("/v1/parse", json=request).json()
     client.post("/v1/parse/batch", json={"items": [{"text": "a"}, {"token": "secret"}]})
     client.post("/model/parse?token=secret", json={"text": "b", "token": "secret", "message_id": "m"})
-    client.post("/v1/parse/audio", files={"audio": b"secret"}, data={"request": '{"id": 2}'})
-    client.post("/v1/parse", content='{"asr": {"text": "c", "other": NaN}}')
+    heard = client.post("/v1/parse/audio", files={"audio": b"secret"}, data={"request": '{"id": 2}'}).json()
+    assert heard["hypotheses"] == [{"text": "lights off", "score": -1.0}]
+    client.post("/v1/parse", content='{"asr": {"text": "c", "duration": NaN}}')
     first, *rest = lines(log)
     assert datetime.fromisoformat(first.pop("time")).tzinfo
     assert first == {"id": 0, "model": parser.model.identity, "request": request, "result": result}
     assert [line["request"] for line in rest] == [
         {"text": "a"},
-        {"text": "b", "id": "m"},
+        {"text": "b"},
         {"text": "lights off", "id": 2},
-        {"asr": {"text": "c", "other": None}},
+        {"asr": {"text": "c", "duration": None}},
     ]
-    assert ["id" in line for line in rest] == [False, True, True, False]
+    assert ["id" in line for line in rest] == [False, False, True, False]
 
 
 def test_the_log_is_its_owners_alone_and_can_be_rotated(client, log):

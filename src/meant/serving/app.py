@@ -35,9 +35,13 @@ def create_app(service: Service) -> ASGIApp:
         parser = (now := service.pinned()).parser
         content: dict[str, Any] = {"model": parser.model.identity, "name": now.model_name}
         content |= {"intents": parser.intents, "slots": parser.slots, "audio": can_listen()}
+        if not content["audio"]:
+            content["no_audio"] = 'Recordings need the `audio` extra on the server: pip install ".[audio]"'
         content["timezone"] = now.zone and now.zone.key
         content["profile"] = [_field(field) for field in parser.model.manifest.profile]
-        return reply(content | parser.model.manifest.model_dump(include={"format_version", "accept_from"}))
+        return reply(
+            content | parser.model.manifest.model_dump(include={"format_version", "accept_from", "budget"})
+        )
 
     @app.get("/healthz", summary="Whether the server is up")
     async def healthz() -> Response:
@@ -105,7 +109,7 @@ def _add_parsing(app: FastAPI, service: Service) -> None:
         form = _form(request.headers.get("content-type", ""), body)
         keys = json_body(form["request"]) if form.get("request", b"").strip() else {}
         now = service.pinned()
-        return now.reply(now.listen(io.BytesIO(form["audio"]), keys).to_dict())
+        return now.reply(now.listen(io.BytesIO(form["audio"]), keys))
 
     @app.post("/v1/parse", summary="Parse one request", openapi_extra=schemas.PARSE)
     async def parse(request: Request) -> Response:

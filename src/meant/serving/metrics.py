@@ -18,6 +18,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from meant.parse.result import Result
+from meant.reasons import CODES
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10)
@@ -32,6 +33,12 @@ class Metrics:
             "meant_request_seconds", "Time to answer.", ["route"], buckets=_SECONDS, registry=registry
         )
         results = Counter("meant_results", "Parsed requests.", ["intent", "decision"], registry=registry)
+        reasons = Counter(
+            "meant_reasons", "Results with each reason not to accept.", ["code"], registry=registry
+        )
+        self._reasons = {
+            code: reasons.labels(code) for code in CODES
+        }  # At zero, so that a first one is a rise.
         self._requests, self._results = cache(requests.labels), cache(results.labels)
         self._seconds = cache(seconds.labels)
         self._open = Gauge(
@@ -40,6 +47,8 @@ class Metrics:
 
     def count(self, result: Result) -> None:
         self._results(result.intent or "", result.decision).inc()
+        for code in {reason.code for reason in result.reasons}:
+            self._reasons[code].inc()
 
     def text(self, model: str, name: str) -> bytes:
         """All workers have one model, so the worker that is asked names its own."""

@@ -1,9 +1,11 @@
 """Rasa's HTTP API, for Rasa's clients and for a Rasa bot that uses meant as its NLU server."""
 
 import json
+import logging
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -13,7 +15,7 @@ from starlette.exceptions import HTTPException
 
 from meant.data.request import Request as Keys
 from meant.errors import MeantError
-from meant.model.manifest import CONFIRM_FROM
+from meant.model.manifest import Manifest
 from meant.parse.result import DIGITS, Result, Slot
 from meant.serving import schemas
 from meant.serving.admission import check_token, json_body, reply
@@ -22,12 +24,14 @@ from meant.text.fields import MAX_CHARACTERS
 from meant.text.json_text import parse_object
 from meant.text.words import split_words
 
+logger = logging.getLogger(__name__)
+
 ROUTES = ("/model/parse", "/status", "/version")
 RASA_VERSION = "3.6.21"
 """The release whose API this is."""
 
 _FALLBACK = "nlu_fallback"
-_BEYOND_RASA = ("negated", "excluded", "commands")
+_BEYOND_RASA = ("decision", "reasons", "negated", "excluded", "commands")
 _BUTTON = regex.compile(r"/([^{@]++)(?:@([0-9.]++))?(\{.+\})?", regex.DOTALL)
 _REASONS = {400: "BadRequest", 401: "NotAuthenticated", 503: "ServiceUnavailable"}
 
@@ -81,31 +85,50 @@ def _entities(slots: Iterable[Slot]) -> list[dict[str, Any]]:
     ]
 
 
-def from_result(result: Result, multi_intents: Sequence[Sequence[str]] = ()) -> dict[str, Any]:
-    """A Rasa bot acts on whatever intent comes back, and on `confirm` too."""
+def from_result(result: Result, manifest: Manifest) -> dict[str, Any]:
+    """A Rasa bot acts on any intent but the fallback, which has the threshold as its confidence."""
+    fallback = {_FALLBACK: manifest.accept_from}
+    more = {key: value for key, value in result.to_dict().items() if key in _BEYOND_RASA}
     if not is_plain(result):
-        more = {key: value for key, value in result.to_dict().items() if key in _BEYOND_RASA}
-        return _with_retrieval({**_beyond_one_command(result, multi_intents), **more}, {})
-    ranking = {_FALLBACK: CONFIRM_FROM} if result.decision == "reject" and result.ranking else {}
+        return _with_retrieval(more | _beyond_one_command(result, manifest, fallback), {})
+    ranking = fallback if result.decision != "accept" and result.ranking else {}
     for item in result.ranking:
         name = item.intent.partition("/")[0]
         ranking[name] = min(1.0, round(ranking.get(name, 0) + item.confidence, DIGITS))
-    message = {**_message(result.text, ranking, _entities(result.slots)), "decision": result.decision}
+    message = {**_message(result.text, ranking, _entities(_sure_slots(result))), **more}
     return _with_retrieval(message, {item.intent: item.confidence for item in result.ranking})
 
 
-def _beyond_one_command(result: Result, multi_intents: Sequence[Sequence[str]]) -> dict[str, Any]:
-    """Rasa's `a+b` where the examples had it. Otherwise a bare fallback: Rasa would offer the runner-up."""
+def _sure_slots(result: Result) -> list[Slot]:
+    """Rasa fills its slots from a fallback's entities too, and a form then goes on with them."""
+    doubted = {reason.slot for reason in result.reasons if reason.code != "unsure_intent"}
+    if result.decision == "reject" or None in doubted:
+        return []
+    return [slot for slot in result.slots if slot.name not in doubted]
+
+
+def _beyond_one_command(result: Result, manifest: Manifest, fallback: dict[str, float]) -> dict[str, Any]:
+    """Rasa's `a+b` where the examples had it. Otherwise a bare fallback, since the two-stage fallback
+    asks "Did you mean" of the runner-up, and a yes would do what was forbidden, or half of what was asked.
+    """
     commands = result.commands
     said = [one.intent for one in commands if one.intent and is_plain(one)]
-    labels = [list(label) for label in multi_intents if sorted(label) == sorted(said)]
+    labels = [list(label) for label in manifest.multi_intents if sorted(label) == sorted(said)]
     if not labels or len(said) < len(commands):
-        return {**_message(result.text, {_FALLBACK: CONFIRM_FROM}, []), "decision": "reject"}
-    label = "+".join(said if said in labels else labels[0])
+        return {**_message(result.text, fallback, []), "decision": "reject"}
     confidence = round(math.prod(one.confidence for one in commands), DIGITS)
-    entities = _entities(slot for one in commands for slot in one.slots)
-    decision = "accept" if all(one.decision == "accept" for one in commands) else "confirm"
-    return {**_message(result.text, {label: confidence}, entities), "decision": decision}
+    ranking = {"+".join(said if said in labels else labels[0]): confidence}
+    overall = math.prod(one.overall_confidence or one.confidence for one in commands)
+    is_sure = confidence >= manifest.accept_from and overall >= manifest.overall_from
+    if is_sure and all(one.decision == "accept" for one in commands):
+        entities = _entities(slot for one in commands for slot in one.slots)
+        return {**_message(result.text, ranking, entities), "decision": "accept", "reasons": []}
+    return {**_message(result.text, fallback | ranking, []), "decision": "confirm"}
+
+
+@cache
+def _ask_for_a_zone() -> None:
+    logger.warning("a date could not be read; Rasa sends no `now`, so start the server with --timezone")
 
 
 def from_button(text: str, intents: tuple[str, ...]) -> dict[str, Any] | None:
@@ -145,14 +168,15 @@ def add_routes(app: FastAPI, service: Service) -> None:
             if isinstance(text, str) and (pressed := from_button(text, now.parser.intents)):
                 return now.reply(pressed)
             keys = {key: value for key, value in content.items() if key in Keys.model_fields}
-            if isinstance(content.get("message_id"), str):
-                keys.setdefault("id", content["message_id"])
             try:
                 result = now.parse(keys)
             except MeantError as error:
                 raise HTTPException(400, str(error)) from None
+            unread = any(slot.type in ("date", "datetime") and slot.value is None for slot in result.slots)
+            if unread and not (now.zone or keys.get("now")):
+                _ask_for_a_zone()
             echo = {"id": result.id} if "id" in content else {}
-            return now.reply(from_result(result, now.parser.manifest.multi_intents) | echo)
+            return now.reply(from_result(result, now.parser.model.manifest) | echo)
 
         return await service.queue.answer(request, work)
 

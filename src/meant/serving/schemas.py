@@ -3,10 +3,12 @@
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core.core_schema import IsInstanceSchema
 
+from meant.data.request import Request
 from meant.parse.result import Result
 from meant.serving.admission import MAX_BATCH
-from meant.text.fields import MAX_CHARACTERS, MAX_HYPOTHESES
 
 Schema = dict[str, Any]
 
@@ -23,51 +25,28 @@ def _object(properties: dict[str, Schema], *required: str, **more: Any) -> Schem
     return {"type": "object", "properties": properties, "required": list(required), **more}
 
 
-def _map(values: Schema, description: str = "") -> Schema:
-    return {"type": "object", "additionalProperties": values, "description": description}
+class _WithDoubts(GenerateJsonSchema):
+    def is_instance_schema(self, schema: IsInstanceSchema) -> Schema:
+        return {"type": "string"} if issubclass(schema["cls"], str) else super().is_instance_schema(schema)
 
 
-_TEXT: Schema = {"type": "string", "maxLength": MAX_CHARACTERS}
-_NUMBER: Schema = {"type": "number"}
-_FIELD = {"anyOf": [_TEXT, _NUMBER, {"type": ["boolean", "null"]}, _map(_NUMBER), _list(_NUMBER)]}
-_ENTRY = {"anyOf": [_TEXT, _NUMBER, _object({"value": {}, "synonyms": _list(_TEXT)}, "value")]}
-_SCORES = {
-    "score": {**_NUMBER, "description": "A log score."},
-    "confidence": {
-        **_NUMBER,
-        "minimum": 0,
-        "maximum": 1,
-        "description": "A probability, in place of `score`.",
-    },
-}
-_HYPOTHESIS = _object({"text": _TEXT, **_SCORES}, "text", additionalProperties=False)
+_TEXT: Schema = {"type": "string"}
 _ONE_INPUT = [{"required": [key]} for key in ("text", "hypotheses", "asr")]
-_KEYS = {
-    "text": {**_TEXT, "examples": ["wake me at nine"]},
-    "hypotheses": _list({"anyOf": [_HYPOTHESIS, _TEXT]}, maxItems=MAX_HYPOTHESES),
-    "asr": {
-        "type": ["object", "array", "string"],
-        "description": "A recogniser's own reply, in place of `text`.",
-    },
-    "profile": _map(_FIELD, "What is known about the speaker."),
-    "lists": _map(_list(_ENTRY), "Entries by slot, in place of the model's."),
-    "intents": _list(_TEXT, minItems=1),
-    "now": {"type": "string", "examples": ["2027-01-04T22:00:00+01:00[Europe/Oslo]"]},
-    "expect": _object(
-        {"intent": _TEXT, "slots": _list(_TEXT)},
-        additionalProperties=False,
-        description="The dialogue is inside this intent, and has just asked for these slots.",
-    ),
-    "id": {"anyOf": [_TEXT, _NUMBER], "description": "It comes back unchanged in the result."},
-}
-_RESULT = TypeAdapter(Result).json_schema(ref_template="#/components/schemas/{model}")
+_REFERENCE = _ref("{model}")["$ref"]
+_REQUEST = Request.model_json_schema(ref_template=_REFERENCE)
+_RESULT = TypeAdapter(list[Result], config={"arbitrary_types_allowed": True}).json_schema(
+    ref_template=_REFERENCE, schema_generator=_WithDoubts
+)
+del _RESULT["$defs"]["Reason"]["properties"]["warning"]  # It is sent among the result's `warnings`.
+_HEARD = _object({"hypotheses": _list(_ref("Hypothesis"))}, "hypotheses")
 
 COMPONENTS = {
     "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
     "schemas": {
-        **_RESULT["$defs"],  # `Result` is among them, as its `commands` are results.
-        "Error": _object({"error": {"type": "string"}}, "error"),
-        "Request": _object(_KEYS, additionalProperties=False, oneOf=_ONE_INPUT),
+        **_RESULT["$defs"],
+        **_REQUEST.pop("$defs"),
+        "Request": {**_REQUEST, "oneOf": _ONE_INPUT, "examples": [{"text": "wake me at nine"}]},
+        "Error": _object({"error": _TEXT}, "error"),
     },
 }
 _ERRORS = {
@@ -108,7 +87,7 @@ _FORM = {
         "description": "A request as JSON, without `text`, `hypotheses` and `asr`.",
     },
 }
-AUDIO = _route(_object(_FORM, "audio"), _ref("Result"), media="multipart/form-data")
+AUDIO = _route(_object(_FORM, "audio"), {"allOf": [_ref("Result"), _HEARD]}, media="multipart/form-data")
 MODEL = _route(
     None,
     _object(
@@ -119,11 +98,16 @@ MODEL = _route(
             "slots": _list(_TEXT),
             "profile": _list(_object({"name": _TEXT, "kind": _TEXT}, "name", "kind")),
             "format_version": {"type": "integer"},
-            "accept_from": {**_NUMBER, "description": "The confidence that `accept` needs."},
+            "accept_from": {"type": "number", "description": "The confidence that `accept` needs."},
+            "budget": {"type": ["object", "null"], "description": "Its `max_error`, and whether `overall`."},
+            "timezone": {"type": ["string", "null"], "description": "For requests that have no `now`."},
             "audio": {"type": "boolean"},
+            "no_audio": {"type": "string", "description": "Why `audio` is false."},
         }
     ),
 )
-READY = {"responses": {"503": {"description": _ERRORS["503"]}}}
-RASA_PARSE = _route(_object(_KEYS, oneOf=_ONE_INPUT), _object({}, "text", "intent", "entities"), error="")
+READY = {"responses": {"503": {"description": "The queue is full, or is not moving."}}}
+RASA_PARSE = _route(
+    _object(_REQUEST["properties"], oneOf=_ONE_INPUT), _object({}, "text", "intent", "entities"), error=""
+)
 RASA_STATUS = _route(None, _object({}, "model_file", "model_id", "num_active_training_jobs"), error="")

@@ -1,7 +1,7 @@
 """What every route and protocol of one worker shares."""
 
 import copy
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import Any, BinaryIO
 from zoneinfo import ZoneInfo
@@ -43,10 +43,14 @@ class Service:
         request = self._timed(request)
         return self._record(request, self.parser.parse_request(request))
 
-    def listen(self, audio: BinaryIO, request: dict[str, Any]) -> Result:
+    def listen(self, audio: BinaryIO, request: dict[str, Any]) -> dict[str, Any]:
+        """The result as JSON, with the `hypotheses`, so that a client can ask about them again."""
         request = self._timed(request)
-        result = self.recogniser.parse_request(self.parser, audio, request)
-        return self._record({"text": result.text, **request}, result)
+        heard = self.recogniser.with_hypotheses(self.parser, audio, request)
+        result = self.parser.parse_request(heard)
+        self._record({"text": result.text, **request}, result)
+        guesses = [{k: v for k, v in asdict(one).items() if v is not None} for one in heard["hypotheses"]]
+        return {**result.to_dict(), "hypotheses": guesses}
 
     def reply(self, content: Any) -> Response:
         return reply(content, headers={"Meant-Model": self.parser.model.identity})

@@ -10,8 +10,9 @@ from typing import TypeVar
 
 from meant.errors import MeantError
 from meant.model import folder
+from meant.model.manifest import Budget
 from meant.serving.handle import Handle
-from meant.serving.worker import Order, Reply, Settings, Source
+from meant.serving.worker import Loaded, Order, Reply, Settings, Source
 
 T = TypeVar("T")
 
@@ -43,23 +44,24 @@ class Supervisor:
         self._must_stop, self._warn = must_stop, warn
         self._workers: list[Handle] = []
         self._current: Source | None = None
+        self._budget: Budget | None = None
 
     def load(self) -> str:
         """Put the model on all workers, or on none. Gives its identity."""
         candidate = self._copy()
         try:
-            identity = self._retrying(lambda: self._prepare(candidate))
+            loaded = self._retrying(lambda: self._prepare(candidate))
         except MeantError as error:
             self._remove(candidate)
             with suppress(_Died):
                 self._ask(self._workers, "discard")
             message = str(error).replace(str(candidate.model), str(self._source.model))
             raise MeantError(message.replace(str(candidate.lists), str(self._source.lists))) from None
-        previous, self._current = self._current, candidate
+        previous, self._current, self._budget = self._current, candidate, loaded.budget
         with suppress(_Died):  # Its replacement gets the new model.
             self._commit(self._workers)
         self._remove(previous)
-        return identity
+        return loaded.identity
 
     def replace_the_lost(self) -> None:
         """Raises where no worker can start."""
@@ -77,11 +79,24 @@ class Supervisor:
                 return step()
         return step()
 
-    def _prepare(self, candidate: Source) -> str:
+    def _prepare(self, candidate: Source) -> Loaded:
         self._fill()
         # One goes first, so that a model which kills it leaves the others answering.
         first = 1 if self._current else len(self._workers)
-        return (self._ask(self._workers[:first], candidate) + self._ask(self._workers[first:], candidate))[0]
+        loaded = self._offer(self._workers[:first], candidate)
+        self._ask(self._workers[first:], candidate)
+        return loaded
+
+    def _offer(self, workers: Sequence[Handle], source: Source) -> Loaded:
+        """What was loaded is judged, and not the folder, which may have changed since."""
+        loaded = self._ask(workers, source)[0]
+        assert isinstance(loaded, Loaded)
+        if self._budget and not self._budget.is_kept_by(loaded.budget):
+            raise MeantError(
+                f"{source.model}: has {loaded.budget or 'no error budget'}, and the model in use has "
+                f"{self._budget}; set one with `meant calibrate`, or restart the server to drop it"
+            )
+        return loaded
 
     def _fill(self) -> None:
         """Bring the workers up to their number, each with the model that the others have."""
@@ -93,9 +108,8 @@ class Supervisor:
             self._warn(f"a worker {worker.join()}, so another is started")
         while len(self._workers) < self._settings.workers:
             self._workers.append(Handle(self._settings, *self._sockets))
-        if self._current:
-            new = [worker for worker in self._workers if not worker.is_serving]
-            self._ask(new, self._current)
+        if self._current and (new := [worker for worker in self._workers if not worker.is_serving]):
+            self._offer(new, self._current)
             self._commit(new)
 
     def _lost(self) -> list[Handle]:
@@ -106,7 +120,7 @@ class Supervisor:
             worker.is_serving = True
         self._ask(workers, "commit")
 
-    def _ask(self, workers: Sequence[Handle], order: Order) -> list[str]:
+    def _ask(self, workers: Sequence[Handle], order: Order) -> list[Reply]:
         """Every reply is awaited, however long loading takes, before the first failure is raised."""
         for worker in workers:
             with suppress(OSError):
@@ -115,7 +129,7 @@ class Supervisor:
         for reply in replies:
             if isinstance(reply, MeantError):
                 raise reply
-        return list(map(str, replies))
+        return replies
 
     def _reply(self, worker: Handle) -> Reply:
         while not self._must_stop():

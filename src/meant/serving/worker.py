@@ -21,6 +21,7 @@ import uvicorn
 from meant.audio import Recogniser
 from meant.errors import MeantError
 from meant.formats.native.lists import read_lists
+from meant.model.manifest import Budget
 from meant.parse.batching import usable_cores
 from meant.parse.parser import Parser, load
 from meant.serving.admission import SECONDS_FOR_BODY, Queue
@@ -43,10 +44,14 @@ class Source(NamedTuple):
     lists: Path | None
 
 
+class Loaded(NamedTuple):
+    identity: str
+    budget: Budget | None
+
+
 Order = Source | Literal["commit", "discard"]
 """A source is loaded and kept aside, until it is committed or discarded."""
-Reply = str | MeantError
-"""A source is answered with its model's identity."""
+Reply = Loaded | Literal["serving", "discarded"] | MeantError
 
 
 @dataclass(frozen=True)
@@ -118,7 +123,7 @@ class Worker:
                         self.orders.send(error)
                     else:
                         self._warm_up(recogniser)
-                        self.orders.send(loaded.model.identity)
+                        self.orders.send(Loaded(loaded.model.identity, loaded.model.manifest.budget))
                     continue
                 if order == "commit" and loaded:
                     self._commit(loaded, recogniser)
