@@ -35,10 +35,12 @@ class Slot:
     """The words that came with a number."""
     doubt: Doubt | None = None
     """Why this slot keeps the result from `accept`."""
+    support: tuple[float, ...] = field(default=(), repr=False, compare=False)
+    """The share of the hypotheses' weight that `value` and each of `alternatives` has."""
 
     def to_dict(self) -> dict[str, Any]:
         """The slot as JSON values."""
-        content = {key: getattr(self, key) for key in self.__slots__}
+        content = {key: getattr(self, key) for key in self.__slots__ if key != "support"}
         content["alternatives"] = list(self.alternatives) or None
         return {key: item for key, item in content.items() if item is not None or key == "value"}
 
