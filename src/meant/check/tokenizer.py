@@ -37,11 +37,17 @@ def peek_featuriser(encoder: str) -> Featuriser | None:
     if encoder.startswith((".", "/", "~")) and not Path(encoder).is_dir():
         raise MeantError(f"encoder {encoder}: no such folder")
     try:
-        tokenizer = Tokenizer.from_file(str(_file(encoder, "tokenizer.json")))
+        tokenizer = _tokenizer(_file(encoder, "tokenizer.json"))
         positions = json.loads(_file(encoder, "config.json").read_bytes()).get("max_position_embeddings", 0)
         return Featuriser(tokenizer, positions if 0 < positions < MAX_TOKENS else MAX_TOKENS)
     except Exception:  # tokenizers has no narrower base class.
         return None
+
+
+@lru_cache(2)
+def _tokenizer(path: Path) -> Tokenizer:
+    """The multilingual one takes a second to read."""
+    return Tokenizer.from_file(str(path))
 
 
 @lru_cache

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import transformers
-from tokenizers import Tokenizer
 from torch import nn
 
 from meant.check.tokenizer import MAX_TOKENS, word_featuriser
 from meant.config import BILSTM, Config
 from meant.errors import MeantError
 from meant.model.featuriser import Featuriser
-from meant.training.network.bert import first_position
+from meant.training.network.bert import first_position, is_plain_bert
 from meant.training.network.encoders import Encoder, PretrainedEncoder, RecurrentEncoder
 from meant.training.network.loading import loading
 
@@ -64,13 +63,15 @@ def load_backbone(config: Config, words: Collection[str]) -> Backbone:
     if getattr(model, "pooler", None) is not None:
         model.pooler = None
     model.get_input_embeddings().requires_grad_(not config.freeze_embeddings)
+    if config.frozen_layers and is_plain_bert(model):
+        for part in (model.embeddings, *model.encoder.layer[: config.frozen_layers]):
+            part.requires_grad_(False)
     if not config.encoder_dropout:
         for module in model.modules():
             if isinstance(module, nn.Dropout):
                 module.p = 0.0
 
-    backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
-    featuriser = Featuriser(backend, _token_limit(model))
+    featuriser = Featuriser(tokenizer.backend_tokenizer, _token_limit(model))
     cls_last = featuriser(["a"]).ids[-1] == tokenizer.cls_token_id
     return Backbone(
         PretrainedEncoder(model, -1 if cls_last else 0, bool(config.bfloat16)),

@@ -19,8 +19,8 @@ def model(request, tmp_path):
 
 @pytest.mark.parametrize(("bfloat16", "tolerance"), [(False, 1e-4), (True, 0.05)])
 def test_packing_changes_neither_states_nor_gradients(model, bfloat16, tolerance):
-    ids, mask = torch.randint(5, 40, (3, 7)), torch.arange(7) < torch.tensor([[7], [2], [4]])
-    probe, packed = torch.randn(3, 7, 32) * mask[..., None], PackedPass(bfloat16)
+    ids, mask = torch.randint(5, 40, (4, 30)), torch.arange(30) < torch.tensor([[19], [2], [30], [27]])
+    probe, packed = torch.randn(4, 30, 32) * mask[..., None], PackedPass(bfloat16)
 
     def run(states):
         model.zero_grad()

@@ -8,11 +8,14 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, linear
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.functional import dropout, linear, scaled_dot_product_attention
 
 from meant.training.network.attention import masked_softmax
 
 Apply = Callable[[Sequence[nn.Linear], Tensor], Tensor]
+
+_SHORT = 12
 
 
 def is_plain_bert(model: Any) -> bool:
@@ -28,11 +31,15 @@ def first_position(model: Any) -> int:
 
 def _attend(joined: Tensor, heads: int, mask: Tensor | None, dropped: float) -> Tensor:
     """`joined` is sentences by tokens by query, key and value."""
-    query, key, value = joined.float().unflatten(-1, (3, heads, -1)).permute(2, 0, 3, 1, 4)
-    # On sentences this short, torch's fused kernel is the slower by far.
-    scores = query @ key.transpose(2, 3) * query.shape[-1] ** -0.5
-    weights = masked_softmax(scores, None if mask is None else mask[:, None, None])
-    mixed: Tensor = dropout(weights, dropped) @ value
+    joined, mask = joined if joined.is_cuda else joined.float(), None if mask is None else mask[:, None, None]
+    query, key, value = joined.unflatten(-1, (3, heads, -1)).permute(2, 0, 3, 1, 4)
+    if joined.is_cuda:
+        # cuDNN's kernel would be built anew for each shape.
+        with sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+            mixed = scaled_dot_product_attention(query, key, value, mask, dropped)
+    else:  # On sentences this short, the CPU's fused kernel is the slower by far.
+        weights = masked_softmax(query * query.shape[-1] ** -0.5 @ key.transpose(2, 3), mask)
+        mixed = dropout(weights, dropped) @ value
     return mixed.transpose(1, 2).flatten(2)
 
 
@@ -63,8 +70,11 @@ def _rest_of_layer(layer: Any, attended: Tensor, states: Tensor, apply: Apply) -
 
 def _apply(parts: Sequence[nn.Linear], states: Tensor) -> Tensor:
     """Linear layers on one input, with their outputs side by side."""
-    outputs = [part(states) for part in parts]
-    return torch.cat(outputs, -1) if len(parts) > 1 else outputs[0]
+    return _joined([part(states) for part in parts], -1)
+
+
+def _joined(tensors: list[Tensor], axis: int = 0) -> Tensor:
+    return torch.cat(tensors, axis) if len(tensors) > 1 else tensors[0]
 
 
 def traced_states(model: Any, ids: Tensor) -> Tensor:
@@ -104,6 +114,16 @@ class _KeptCast(torch.autograd.Function):
         return None, None, *(part.detach() for part in full.chunk(len(context.weights)))
 
 
+def _of_like_length(mask: Tensor) -> list[tuple[Tensor, int]]:
+    """Parts of a batch, each with its width. Attention costs the square of that, padding included."""
+    lengths, order = mask.sum(1).sort(descending=True, stable=True)
+    sizes, starts = lengths.tolist(), [0]
+    for at, size in enumerate(sizes):
+        if max(size, _SHORT) < 0.7 * sizes[starts[-1]]:
+            starts.append(at)
+    return list(zip(order.tensor_split(starts[1:]), (sizes[at] for at in starts), strict=True))
+
+
 class PackedPass:
     """For padded batches. The states of padding are zeros."""
 
@@ -112,27 +132,41 @@ class PackedPass:
         self._kept: dict[nn.Linear, tuple[Tensor, Tensor]] = {}
 
     def _apply_in_bfloat16(self, parts: Sequence[nn.Linear], states: Tensor) -> Tensor:
+        if states.is_cuda:
+            weight, bias = (_joined([getattr(part, name) for part in parts]) for name in ("weight", "bias"))
+            return linear(states.bfloat16(), weight.bfloat16(), bias.bfloat16())
         if parts[0] not in self._kept:
             whole = torch.cat([part.weight.detach() for part in parts])
             self._kept[parts[0]] = whole.bfloat16(), whole
         weight = _KeptCast.apply(*self._kept[parts[0]], *(part.weight for part in parts))  # type: ignore[no-untyped-call]
-        return linear(states.bfloat16(), weight, torch.cat([part.bias for part in parts]).bfloat16())
+        return linear(states.bfloat16(), weight, _joined([part.bias for part in parts]).bfloat16())
 
     def __call__(self, model: Any, ids: Tensor, mask: Tensor) -> Tensor:
-        kept = mask.flatten().nonzero()[:, 0]
+        # On a GPU, a call costs more than padding does.
+        parts = [(torch.arange(len(ids), device=ids.device), ids.shape[1])] if ids.is_cuda else None
+        parts = parts or _of_like_length(mask)
+        masks, cells = (
+            [mask[rows, :width] for rows, width in parts],
+            torch.arange(ids.numel(), device=ids.device),
+        )
+        cells = torch.cat([cells.view_as(ids)[rows, :width].flatten() for rows, width in parts])
+        kept = torch.cat([part.flatten() for part in masks]).nonzero()[:, 0]
         # oneDNN prepares its kernels anew for each shape, so only a few token counts are allowed to occur.
-        spare = -len(kept) % 32
-        kept, places = (torch.cat([kept, kept.new_full((spare,), at)]) for at in (0, mask.numel()))
+        count, spare = len(kept), -len(kept) % 32
+        kept, places = (torch.cat([kept, kept.new_full((spare,), at)]) for at in (0, len(cells)))
 
-        def padded(tokens: Tensor) -> Tensor:
-            grid: Tensor = tokens.new_zeros(mask.numel() + 1, tokens.shape[1]).index_copy_(0, places, tokens)
-            return grid[:-1].view(*mask.shape, -1)
+        def spread(tokens: Tensor, to: Tensor, size: int) -> Tensor:
+            return tokens.new_zeros(size, tokens.shape[1]).index_copy_(0, to, tokens)
 
-        positions = kept % ids.shape[1] + first_position(model)
-        states = model.embeddings(input_ids=ids.flatten()[kept][None], position_ids=positions[None])[0]
+        positions = cells[kept] % ids.shape[1] + first_position(model)
+        states = model.embeddings(input_ids=ids.flatten()[cells[kept]][None], position_ids=positions[None])[0]
         for layer in model.encoder.layer:
-            joined = padded(self._apply(_query_key_value(layer), states))
-            dropped = layer.attention.self.dropout.p * layer.training
-            attended = _attend(joined, model.config.num_attention_heads, mask, dropped)
-            states = _rest_of_layer(layer, attended.flatten(0, 1).index_select(0, kept), states, self._apply)
-        return padded(states)
+            joined = spread(self._apply(_query_key_value(layer), states), places, len(cells) + 1)
+            grids = joined.split([*(part.numel() for part in masks), 1])
+            heads, dropped = model.config.num_attention_heads, layer.attention.self.dropout.p * layer.training
+            attended = [
+                _attend(grid.view(*part.shape, -1), heads, part, dropped).flatten(0, 1)
+                for grid, part in zip(grids, masks, strict=False)
+            ]
+            states = _rest_of_layer(layer, _joined(attended).index_select(0, kept), states, self._apply)
+        return spread(states[:count], cells[kept[:count]], ids.numel()).view(*ids.shape, -1)

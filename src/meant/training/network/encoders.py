@@ -54,6 +54,24 @@ class StudentEncoder(nn.Module):
         return states
 
 
+class Int8Embedding(nn.Module):
+    """A table of word embeddings in int8, with a scale for each column."""
+
+    codes: Tensor
+    scales: Tensor
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        low, high = weight.aminmax(dim=0)
+        scales = torch.maximum(-low, high).clamp_min(1e-9) / 127
+        parts = [(part / scales).round().to(torch.int8) for part in weight.split(4096)]
+        self.register_buffer("codes", torch.cat(parts))
+        self.register_buffer("scales", scales)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return nn.functional.embedding(ids, self.codes).float() * self.scales
+
+
 class PretrainedEncoder(nn.Module):
     """Any Hugging Face encoder. `cls_position` is 0, or -1 where the summary token comes last, as in XLNet.
 
@@ -67,6 +85,11 @@ class PretrainedEncoder(nn.Module):
         self.cls_position = cls_position
         self._bfloat16 = bfloat16
         self._packed = PackedPass(bfloat16) if is_plain_bert(model) else None
+
+    def compact(self) -> None:
+        """For the export, which copies the weights many times. Most of them are word embeddings."""
+        if self._packed and isinstance(words := self.model.get_input_embeddings(), nn.Embedding):
+            self.model.set_input_embeddings(Int8Embedding(words.weight.detach()))
 
     def forward(self, ids: Tensor, mask: Tensor | None) -> Tensor:
         if self._packed and mask is not None:
