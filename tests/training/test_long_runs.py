@@ -4,17 +4,20 @@ import os
 import socket
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from samples import QUICK, home, home_rows, write_jsonl
 
 import meant
 from meant.training import checkpoints
+from meant.training.distributed import ProcessGroup
 from meant.training.finetuning import FineTuning
 
 TEXTS = ["wait me at nine", "play soul in the hall", "book a ticket to lima"]
 
 
+@pytest.mark.trains
 @pytest.mark.parametrize(
     ("settings", "stop"), [({}, 3), ({}, 5), ({"preset": "tiny", "student_epochs": 4}, 7)]
 )
@@ -48,6 +51,23 @@ def test_a_checkpoint_of_other_data_is_not_taken_up(tmp_path, monkeypatch, caplo
     assert "starts anew" in caplog.text
 
 
+def test_a_checkpoint_is_private_to_its_owner(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
+    path = tmp_path / "checkpoint"
+    for _ in ("new", "left open to all by an earlier run"):
+        checkpoints.Checkpoint(path).keep("stage", words=["4111"])
+        assert path.stat().st_mode & 0o777 == 0o600
+        path.chmod(0o644)
+
+
+def test_processes_wait_for_the_main_one_as_long_as_labelling_takes(monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setattr("accelerate.PartialState", state := Mock())
+    ProcessGroup()
+    assert state.call_args.kwargs["timeout"].days >= 1
+
+
+@pytest.mark.trains
 def test_two_processes_take_the_steps_of_one(train, encoder, tmp_path, capfd):
     settings = {**QUICK, "epochs": 3, "dropout": 0.0, "batch_size": 17, "profile": "none", "spoken": True}
     data, model = write_jsonl(tmp_path / "data.jsonl", home_rows()), tmp_path / "two"
@@ -72,6 +92,7 @@ def test_two_processes_take_the_steps_of_one(train, encoder, tmp_path, capfd):
         assert ours.confidence == pytest.approx(theirs.confidence, abs=0.01)
 
 
+@pytest.mark.trains
 def test_tiny_keeps_the_profile_the_lists_and_the_confidence(train):
     parser = train(home(), preset="tiny", student_epochs=25, batch_size=16)
     for way in ("train", "plane"):
@@ -80,6 +101,7 @@ def test_tiny_keeps_the_profile_the_lists_and_the_confidence(train):
     assert parser.parse("qzxv plorf").decision != "accept"
 
 
+@pytest.mark.trains
 def test_tiny_learns_how_people_talk(train):
     parser = train(home(), preset="tiny", student_epochs=30, spoken=True, spoken_rate=1.5, epochs=10)
     assert parser.parse("do not play soul music").negated

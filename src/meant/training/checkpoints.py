@@ -11,6 +11,9 @@ from typing import Any, TypeVar
 
 import torch
 
+from meant.errors import MeantError
+from meant.text.output import OWNER_ALONE, replacing
+
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
@@ -56,14 +59,13 @@ class Checkpoint:
         self._stages[stage] = state
         if not (self._path and self._writes and time.monotonic() - self._saved >= SECONDS_BETWEEN_SAVES):
             return
-        part = self._path.with_name(f"{self._path.name}.part")
         try:
-            part.parent.mkdir(parents=True, exist_ok=True)
-            torch.save({"mark": self._mark, "stages": self._stages}, part)
-            part.replace(self._path)
-        except (OSError, RuntimeError) as error:
-            logger.warning(f"{self._path}: cannot be written, so this run could not resume: {error}")
-            part.unlink(missing_ok=True)
+            if self._path.exists():  # It holds callers' words, and would otherwise keep the mode it has.
+                self._path.chmod(OWNER_ALONE)
+            with replacing(self._path) as file:
+                torch.save({"mark": self._mark, "stages": self._stages}, file)
+        except (MeantError, OSError, RuntimeError) as error:
+            logger.warning(f"this run could not resume, as its checkpoint is not saved: {error}")
         self._saved = time.monotonic()
 
     def remove(self) -> None:

@@ -5,12 +5,17 @@ Each draws the same batches and takes its part of each, so the steps are those t
 
 import os
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 T = TypeVar("T")
+
+# The others wait while the main process labels the logs. NCCL's own limit is ten minutes. If a process dies,
+# the launcher ends the rest.
+_WAIT = timedelta(days=7)
 
 
 class ProcessGroup:
@@ -21,7 +26,7 @@ class ProcessGroup:
             from accelerate import PartialState
 
             # This also gives the process its own GPU.
-            self._state = PartialState(cpu=device == "cpu" or not torch.cuda.is_available())
+            self._state = PartialState(cpu=device == "cpu" or not torch.cuda.is_available(), timeout=_WAIT)
             self.size, self._rank = self._state.num_processes, self._state.process_index
 
     @property
