@@ -7,11 +7,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from meant import Config, MeantError
 
 CONFIGS = Path(__file__).parent / "configs"
+PAPERS = ("c2a", "jpis")
 
 View = Literal["plain", "oracle", "one-best", "no-profile", "one-best-no-profile", "no-expect"]
 
@@ -24,6 +25,8 @@ class Row(BaseModel):
     seeds: tuple[int, ...] | None = None
     """By default, the table's."""
     settings: dict[str, Any] = {}
+    share: float = Field(default=1.0, gt=0, le=1)
+    """The part of the training rows that is kept, for a learning curve."""
     view: View = "plain"
     """What the model is shown at test time; see `scoring.as_seen`."""
     against: str | None = None
@@ -46,6 +49,12 @@ class Table(BaseModel):
     dev: str
     test: str
     """Paths under the data folder."""
+    source: str = ""
+    """Where those files are published."""
+    folds: int | None = Field(default=None, ge=2)
+    """Cross-validation on the three files pooled, with no dev data. A run's seed is its fold's number."""
+    one_pretraining: bool = False
+    """Whether all seeds fine-tune the encoder that seed 0 pre-trained."""
     shots: int | None = None
     """How many training rows to keep of each intent, drawn with the run's seed, and as typed text only."""
     train_with_dev: bool = True
@@ -58,7 +67,7 @@ class Table(BaseModel):
     listed_slots: tuple[str, ...] = ()
     """The slots for which `lists.measure_lists` makes lists. Its scores are then the section `lists`."""
     columns: dict[str, str]
-    """Titles, and the scores under them, such as `heard.intent`."""
+    """Titles, and the scores under them, such as `heard.intent`, or `dev.heard.intent` on the dev file."""
     seeds: tuple[int, ...] = (0,)
     settings: dict[str, Any] = {}
     grid: dict[str, tuple[Any, ...]] = {}
@@ -74,14 +83,25 @@ class Table(BaseModel):
         points = [dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values())]
         return [{**self.settings, **row.settings, **point} for point in points]
 
-    def _departures(self) -> list[object]:
+    def files(self) -> list[str]:
         return list(
-            self.model_dump(include={"shots", "train_with_dev", "lists"}, exclude_defaults=True).items()
+            dict.fromkeys(filter(None, [self.train, self.dev, self.test, self.lists, self.budget_on]))
         )
 
-    def model_key(self, settings: dict[str, Any], seed: int) -> str:
+    def model_key(self, settings: dict[str, Any], seed: int, share: float = 1.0) -> str:
         """Rows with the same key share one trained model."""
-        return fingerprint(self.train, self.dev, settings, seed, *self._departures())
+        parts = {"folds", "one_pretraining", "shots", "train_with_dev", "lists"}
+        departures = self.model_dump(include=parts, exclude_defaults=True).items()
+        return fingerprint(self.train, self.dev, settings, seed, *departures, *[share] * (share < 1))
+
+    def overruled(self, settings: dict[str, Any], seeds: int | None) -> "Table":
+        """With these settings in every row, and only the first `seeds` seeds."""
+        rows = [
+            row.model_copy(update={"settings": row.settings | settings, "seeds": self.seeds_of(row)[:seeds]})
+            for row in self.rows
+        ]
+        grid = {name: values for name, values in self.grid.items() if name not in settings}
+        return self.model_copy(update={"rows": tuple(rows), "grid": grid})
 
 
 def fingerprint(*parts: object) -> str:
@@ -90,6 +110,12 @@ def fingerprint(*parts: object) -> str:
 
 def table_names() -> list[str]:
     return sorted(path.stem for path in CONFIGS.glob("*.toml"))
+
+
+def load_tables(name: str) -> list[Table]:
+    """A paper's name stands for all the tables on its own schedule."""
+    papers = [one for one in table_names() if one.startswith(f"{name}-") and one.endswith("-paper")]
+    return [load_table(one) for one in (papers if name in PAPERS else [name])]
 
 
 def load_table(name: str) -> Table:
