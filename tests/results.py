@@ -8,6 +8,8 @@ from pathlib import Path
 from samples import row
 
 import meant
+from meant.evaluation.compare import Comparison
+from meant.evaluation.outcomes import OutcomeTable
 from meant.parse.result import RankedIntent
 
 RELEASED_MODEL = Path(__file__).parent / "released" / "format-1" / "model"
@@ -46,3 +48,9 @@ def result(marked, intent, decision="accept", confidence=0.9, **more):
 
 def several(*commands):
     return replace(commands[0], decision="confirm", commands=commands)
+
+
+def comparison_of(*rows):
+    """Each row is an example, the old model's results and the new one's."""
+    old, new = ([(row[0], row[side]) for row in rows] for side in (1, 2))
+    return Comparison({"text": OutcomeTable("text", old, new)})

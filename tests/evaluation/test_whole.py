@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from results import RELEASED_MODEL, labelled, result, several
@@ -6,11 +7,16 @@ from samples import write_jsonl
 
 import meant
 from meant.data.examples import Expect
-from meant.evaluation.decisions import is_wholly_right
+from meant.evaluation.decisions import judge
 from meant.evaluation.evaluate import summarise
 from meant.evaluation.summary import score_rows
+from meant.reasons import Reason
 
 NOW = "2027-01-04T22:00:00+01:00[Europe/Oslo]"
+
+
+def is_wholly_right(example, found):
+    return judge(example, found).wholly_right
 
 
 def scores(*pairs):
@@ -42,6 +48,50 @@ def scores(*pairs):
 def test_a_value_is_right_however_it_is_written(expected, found, same):
     example = labelled(f"take [that](x={expected})", "a", now=NOW)
     assert is_wholly_right(example, result(f"take [this](x={found})", "a")) is same
+
+
+AFTER_THREE, FOUR_TO_SIX = '{"from": "15:00:00", "to": null}', '{"from": 4, "to": 6}'
+
+
+@pytest.mark.parametrize(
+    ("label", "found", "alternatives", "is_right"),
+    [
+        ('[after three](x={"from": "15:00"})', f"[after three](x={AFTER_THREE})", (), True),
+        ('[after three](x={"to": "15:00"})', f"[after three](x={AFTER_THREE})", (), False),
+        ("after [three](x)", f"[after three](x={AFTER_THREE})", (), True),
+        ("after [three](x=15:00)", f"[after three](x={AFTER_THREE})", (), False),
+        ("[four](x=4) to [six](x=6)", f"[four to six](x={FOUR_TO_SIX})", (), True),
+        ("[four](x=4) to [six](x=7)", f"[four to six](x={FOUR_TO_SIX})", (), False),
+        ("[six](x) or [seven](x)", "[six or seven](x=6)", (7,), True),
+        ("[six](x) or [seven](x)", "[six or seven](x=6)", (), False),
+        ("[six](x=18:00)", "[six](x=06:00:00)", ("18:00:00",), False),
+    ],
+)
+def test_ranges_and_choices(label, found, alternatives, is_right):
+    found = result(found, "a")
+    found = replace(found, slots=(replace(found.slots[0], alternatives=alternatives),))
+    assert is_wholly_right(labelled(label, "a"), found) is is_right
+
+
+def test_served_wrong_among_accepted_and_reasons():
+    play, unsure = labelled("play [jazz](genre)", "music"), (Reason("unsure_slot"), Reason("unsure_slot"))
+    found = scores(
+        (play, result("play [jazz](genre)", "music")),
+        (play, result("play jazz", "music")),
+        (play, result("play [jazz](genre)", "music", "confirm", reasons=unsure)),
+        (play, result("play jazz", "music", "confirm", reasons=unsure)),
+        (labelled("hm", None), result("hm", "music", "reject", reasons=(Reason("out_of_scope"),))),
+    )
+    assert [found[key] for key in ("answers", "count", "served", "accepted_overall_error")] == [5, 4, 25, 50]
+    assert found["reasons"] == {"unsure_slot": 2, "out_of_scope": 1}
+    assert found["reasons_when_right"] == {"unsure_slot": 1}
+
+
+def test_there_is_no_error_rate_where_nothing_is_accepted():
+    evaluation = summarise([(labelled("stop", "stop"), [result("stop", "stop", "confirm")])], [])
+    found = evaluation.to_dict()["text"]
+    assert (found["served"], found["accepted_error"], found["accepted_overall_error"]) == (0, None, None)
+    assert score_rows(evaluation)["Wrong among accepted"] == [("none accepted", "")]
 
 
 def test_wrong_values_are_a_metric_of_their_own():
@@ -109,7 +159,7 @@ def test_excluded_slots_and_plain_rows_that_are_marked():
     assert found["plain"] == {"count": 4, "negated": 25, "several": 25}
     assert found["wholly_right"] == 25
     table = score_rows(summarise([(example, [one]) for example, one in pairs], []))
-    assert ["Plain, marked negated", "25.0 of 4"] in table
+    assert table["Plain, marked negated"] == [("25.0", "of 4")]
 
 
 def test_overall_confidence_is_held_against_the_whole_result():
@@ -140,4 +190,5 @@ def test_values_through_the_command(run, tmp_path):
     assert evaluate("2027-01-05T12:00:00+01:00", *floor)[0] == 2
     _, out, err = evaluate("2027-01-05T12:00:00+01:00", "--json")
     assert json.loads(out)["text"]["unscored_values"] == 1
-    assert "test.jsonl:1: a relative date's value cannot be scored without the row's `now`" in err
+    assert "cannot be scored without the row's `now`" in err
+    assert "test.jsonl:1" in err

@@ -6,26 +6,20 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
 
 import meant
-from meant.cli.files import check_output, write_file
-from meant.cli.options import DataArgument, RecogniserOption
-from meant.evaluation.compare import Changes
+from meant.cli.display import show_table
+from meant.cli.options import DataArgument, ForceOption, RecogniserOption
+from meant.cli.reports import ReportOption, report_output
+from meant.evaluation.caveats import Caveat
+from meant.evaluation.compare import Comparison
 from meant.evaluation.compare import compare as compare_models
-from meant.evaluation.compare_report import (
-    CAPTION,
-    HEADER,
-    advice,
-    metric_rows,
-    render_comparison,
-    sentence_lists,
-)
-from meant.evaluation.decisions import Verdict
-from meant.evaluation.markup import counted
-from meant.evaluation.meanings import best_guess
-from meant.evaluation.sentences import NO_WORDS, OUT_OF_SCOPE
+from meant.evaluation.decisions import OUTCOMES, Verdict
+from meant.evaluation.meanings import NO_WORDS, best_guess
+from meant.evaluation.outcomes import MOVES
+from meant.evaluation.report import render_comparison
+from meant.evaluation.summary import SECTIONS, TITLES
+from meant.pages.wording import counted
 from meant.text.controls import printable
 
 _SHOWN = 5
@@ -36,59 +30,77 @@ def compare(
     new: Annotated[Path, typer.Argument(help="The model folder that may replace it.")],
     data: DataArgument,
     as_json: Annotated[bool, typer.Option("--json", help="Print the comparison as JSON.")] = False,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report.")] = None,
+    report: ReportOption = None,
+    force: ForceOption = False,
     fail_if_worse: Annotated[
-        bool, typer.Option("--fail-if-worse", help="Exit with 1 if a score is worse beyond chance.")
+        bool, typer.Option("--fail-if-worse", help="Exit with 1 where the advice is not to ship.")
     ] = False,
     recogniser: RecogniserOption = None,
 ) -> None:
     """Say whether a new model is better than the old one, on examples that neither was trained on."""
     examples = meant.read_examples(*data)
-    if report:
-        check_output(report, examples)
+    output = report and report_output(report, force, examples, old, new)
     parsers = meant.load(old), meant.load(new)
     comparison = compare_models(*parsers, examples, recogniser=meant.Recogniser(recogniser))
     if as_json:
         print(json.dumps(comparison.to_dict()))
     else:
-        for name, changes in comparison.sections.items():
-            _show(name, changes)
-        print(CAPTION, advice(comparison), sep="\n\n")
-    if report:
+        for name in comparison.sections:
+            _show(comparison, name)
+        print(_advice(comparison))
+    if output:
         names = [path.resolve().name for path in (old, new)]
         if names[0] == names[1]:
             names = [str(old), str(new)]
-        write_file(report, render_comparison(comparison, *names))
-    if fail_if_worse and comparison.outcome == "worse":
-        print(f"Worse beyond chance: {', '.join(comparison.metrics_that_are('worse'))}", file=sys.stderr)
+        output.write(render_comparison(comparison, names[0], names[1], [path.name for path in data]))
+    if fail_if_worse and comparison.outcome in ("worse", "unfair"):
+        print(_advice(comparison) if as_json else comparison.advice, file=sys.stderr)
         raise typer.Exit(1)
 
 
-def _show(section: str, changes: Changes) -> None:
-    table = Table(f"{section}, {counted(changes.count, 'answer')}", *HEADER, box=None, pad_edge=False)
-    for row in metric_rows(changes):
-        table.add_row(*row)
-    Console(markup=False, highlight=False).print(table)
-    lines = [f"Intents that got worse: {len(changes.worse_intents):,}"] + [
-        f"  {c.intent or OUT_OF_SCOPE}: of {c.answers:,}, intent right {c.old:,} to {c.new:,}, "
-        f"wholly right {c.old_wholly:,} to {c.new_wholly:,}"
-        for c in changes.worse_intents[:_SHOWN]
+def _advice(comparison: Comparison) -> str:
+    lines = [comparison.advice]
+    for finding in comparison.findings:
+        lists = " and ".join(f"“{MOVES[move].title}”" for move in finding.moves)
+        lines.append(f"  {Caveat(finding.text, finding.rows)}.{lists and f' See {lists}.'}")
+    return "\n".join(map(printable, lines))
+
+
+def _show(comparison: Comparison, section: str) -> None:
+    table = comparison.sections[section]
+    show_table(
+        [f"{SECTIONS[section]}, {counted(len(table.pairs), 'answer')}", "old", "new"],
+        ([OUTCOMES[outcome], *counts] for outcome, counts in table.tally().items()),
+    )
+    print()
+    show_table(
+        ["Per cent", "old", "new", "change (95% interval)", ""],
+        (
+            [
+                TITLES[name],
+                f"{old:.1f}",
+                f"{new:.1f}",
+                f"{by:+.1f} ({low:+.1f} to {high:+.1f})",
+                outcome.replace("same", ""),
+            ]
+            for name, (old, new, by, (low, high), outcome) in comparison.changes[section].items()
+        ),
+    )
+    worse = table.worse_intents()
+    lines = [f"Intents that got worse: {len(worse):,}"] + [
+        f"  {c.intent}: of {c.answers:,}, intent right {c.old:,} to {c.new:,}, "
+        f"wholly right {c.old_wholly:,} to {c.new_wholly:,}, served {c.old_served:,} to {c.new_served:,}"
+        for c in worse[:_SHOWN]
     ]
-    for title, pairs in sentence_lists(changes).items():
-        lines.append(f"{title}: {len(pairs):,}")
-        said = (f'  "{new.result.text}": was {_answer(old)}; now {_answer(new)}' for old, new in pairs)
-        lines += list(dict.fromkeys(said))[:_SHOWN]
+    for name, move in MOVES.items():
+        if pairs := table.moved(name):
+            said = (f'  "{new.result.text}": was {_answer(old)}; now {_answer(new)}' for old, new in pairs)
+            lines += [f"{move.title}: {len(pairs):,}", *list(dict.fromkeys(said))[:_SHOWN]]
     print("", *map(printable, lines), "", sep="\n")
 
 
 def _answer(verdict: Verdict) -> str:
-    parts = {
-        "intent": verdict.intent,
-        "commands": verdict.commands,
-        "negation": verdict.negation,
-        "slots": verdict.slots.is_exact and verdict.excluded.is_exact,
-    }
-    wrong = next((f", wrong {part}" for part, right in parts.items() if not right), "")
-    if verdict.example.intent is None:
-        wrong = "" if verdict.rejected else ", but out of scope"
-    return f"{best_guess(verdict.result) or NO_WORDS} ({verdict.result.decision}{wrong})"
+    parts = {"commands": verdict.commands, "negation": verdict.negation, "slots": verdict.wholly_right}
+    wrong = next((f" in its {part}" for part, right in parts.items() if verdict.intent and not right), "")
+    outcome = OUTCOMES[verdict.outcome].lower().replace("wrong", f"wrong{wrong}")
+    return f"{best_guess(verdict.result) or NO_WORDS} ({outcome})"

@@ -1,7 +1,7 @@
 """Results and scores as people read them."""
 
-import json
 import unicodedata
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.table import Table
@@ -9,6 +9,7 @@ from rich.text import Text
 
 from meant.evaluation.evaluate import Evaluation
 from meant.evaluation.summary import CAPTION, score_rows
+from meant.pages.wording import REASONS, REPLIES, value_text
 from meant.parse.result import Result
 from meant.text.controls import printable as printable
 
@@ -24,14 +25,16 @@ def show_result(result: Result) -> None:
     """For each command, its words with the slots marked, then the intent and the decision."""
     for command in result.commands or [result]:
         _show_command(command)
+    if result.reply:
+        print(f"  {REPLIES[result.reply]}.")
 
 
 def _show_command(result: Result) -> None:
     sentence, position = Text(), result.start or 0
     for slot in sorted((*result.slots, *result.excluded), key=lambda slot: slot.start):
         label = ", ".join(part for part in (slot.name, slot.role, slot.group) if part)
-        if slot.value != unicodedata.normalize("NFC", slot.text):
-            label += f" = {json.dumps(slot.value, ensure_ascii=False)}"
+        if slot.alternatives or slot.value != unicodedata.normalize("NFC", slot.text):
+            label += f" = {' or '.join(map(value_text, (slot.value, *slot.alternatives)))}"
         label = f"not {label}" if slot in result.excluded else label
         sentence.append(printable(result.text[position : slot.start]))
         sentence.append(f"[{printable(slot.text)}]", "bold cyan").append(f"({printable(label)})", "dim")
@@ -48,23 +51,45 @@ def _show_command(result: Result) -> None:
         verdict.append(
             printable(f"  (or {', '.join(f'{o.intent} {o.confidence:.0%}' for o in others)})"), "dim"
         )
-    for slot in result.slots:
-        if slot.doubt:
-            verdict.append("\n  " + printable(f"{slot.name}: {slot.doubt}"), "yellow")
+    for line in _reasons(result):
+        verdict.append(f"\n  {printable(line)}", "yellow")
     _console().print(sentence, verdict, sep="\n", soft_wrap=True)
+
+
+def _reasons(result: Result) -> list[str]:
+    """Each in words, with its slot and what is known of it."""
+    lines = []
+    for reason in result.reasons:
+        slot = next((s for s in result.slots if (s.name, s.start) == (reason.slot, reason.start)), None)
+        words = result.text[reason.start : reason.end] if reason.end else ""
+        about = " ".join(filter(None, (reason.slot, words and f'"{words}"')))
+        doubt = f" ({slot.doubt})" if slot and slot.doubt else ""
+        lines.append(f"{REASONS[reason.code]}{about and ': '}{about}{doubt}.")
+    return lines
+
+
+def show_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    table = Table(*header, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(printable(str(cell)) for cell in row))
+    _console().print(table)
 
 
 def show_evaluation(evaluation: Evaluation) -> None:
     sections = evaluation.sections
-    table = Table("", *sections, box=None, caption=CAPTION, caption_justify="left")
-    for row in score_rows(evaluation):
-        table.add_row(*row)
-    console = _console()
-    console.print(table)
+    show_table(["", *sections], ([title, *cells] for title, cells in score_rows(evaluation).items()))
+    print(CAPTION)
     for name, section in sections.items():
-        if section.confusions:
-            console.print(f"\nMost confused intents ({name}):")
-        for expected, predicted, times in section.confusions[:5]:
-            console.print(
-                printable(f"{times:>5}  {expected} taken for {predicted or 'nothing'}"), soft_wrap=True
+        if section.reasons:
+            print()
+            show_table(
+                [f"Why answers were not accepted ({name})", "all", "right"],
+                (
+                    [REASONS[code], n, section.reasons_when_right.get(code, 0)]
+                    for code, n in section.reasons.items()
+                ),
             )
+        if section.confusions:
+            print(f"\nMost confused intents ({name}):")
+        for expected, predicted, times in section.confusions[:5]:
+            print(printable(f"{times:>5}  {expected} taken for {predicted or 'nothing'}"))

@@ -2,15 +2,14 @@
 
 import json
 import sys
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import meant
 from meant.cli.display import show_evaluation
-from meant.cli.files import check_output, write_file
-from meant.cli.options import DataArgument, ModelArgument, RecogniserOption
+from meant.cli.options import DataArgument, ForceOption, ModelArgument, RecogniserOption
+from meant.cli.reports import ReportOption, report_output
 from meant.errors import MeantError
 from meant.evaluation.evaluate import Evaluation
 from meant.evaluation.metrics import METRICS
@@ -18,6 +17,7 @@ from meant.evaluation.report import render_report
 
 _SECTIONS = ("text", "heard", "misheard", "audio")
 _METRICS = (
+    "served",
     *METRICS,
     "value_accuracy",
     "wholly_right",
@@ -41,17 +41,17 @@ def evaluate(
         float | None,
         typer.Option(metavar="RATE", help="Also score the text with this share of words garbled."),
     ] = None,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML report.")] = None,
+    report: ReportOption = None,
+    force: ForceOption = False,
     recogniser: RecogniserOption = None,
 ) -> None:
     """Score a model on typed text, on what a recogniser heard, and on recordings."""
     floors = [_floor(minimum) for minimum in minimums or ()]
-    examples = meant.read_examples(*data)
+    examples = meant.read_examples(*data).for_split("test")
     for section, _, _ in floors:
         if not any(getattr(example, key := section.replace("misheard", "text")) for example in examples):
             raise MeantError(f"--min asks about `{key}`, but no example has it")
-    if report:
-        check_output(report, examples)
+    output = report and report_output(report, force, examples, model)
     if any(section == "misheard" for section, _, _ in floors) and mishear is None:
         raise MeantError("--min asks about `misheard`, which needs --mishear")
 
@@ -61,8 +61,8 @@ def evaluate(
         print(json.dumps(evaluation.to_dict()))
     else:
         show_evaluation(evaluation)
-    if report:
-        write_file(report, render_report(evaluation, model.resolve().name))
+    if output:
+        output.write(render_report(evaluation, model.resolve().name, [path.name for path in data]))
 
     misses = [
         f"{section}.{metric} is {value:g}, below the minimum of {floor:g}"

@@ -1,37 +1,37 @@
 """Two models on the same examples: what changed, and whether by more than chance."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from meant.audio import Recogniser
 from meant.data.examples import Dataset, Example
-from meant.evaluation import paired
-from meant.evaluation.decisions import Verdict, judge
-from meant.evaluation.evaluate import Answered, Evaluation, evaluate
-from meant.evaluation.meanings import expected_meaning, predicted_meaning
-from meant.evaluation.metrics import METRICS, answer_ratios, percent
-from meant.evaluation.whole import Ratio, sums_by_sentence, values_right, wholly_right, wrong_among_accepted
+from meant.errors import MeantError
+from meant.evaluation import caveats, paired
+from meant.evaluation.caveats import Caveat
+from meant.evaluation.evaluate import Answered, answer, listen
+from meant.evaluation.metrics import percent
+from meant.evaluation.outcomes import MOVES, SCORES, OutcomeTable
+from meant.evaluation.summary import SECTIONS, TITLES
+from meant.pages.wording import counted
 from meant.parse.parser import Parser
-
-logger = logging.getLogger(__name__)
 
 FALSE_ALARMS = 0.05
 """How often one section may call models that are equally good different: half of the time, worse."""
 
-Outcome = Literal["worse", "unclear", "better", "same"]
+Outcome = Literal["worse", "unfair", "unclear", "better", "same"]
 """Gravest first. A loss is `unclear` if its interval leaves out zero, but the test does not confirm it."""
+_GRAVEST_FIRST: tuple[Outcome, ...] = get_args(Outcome)
 
-_RATIOS: dict[str, Ratio] = {
-    "value_accuracy": values_right,
-    "wholly_right": wholly_right,
-    "accepted_right": lambda v: (v.accepted and not v.wrongly_accepted, v.example.intent is not None),
-    "accepted_wrong": lambda v: (v.wrongly_accepted, 1),
-    "accepted_overall_error": wrong_among_accepted,
-    "out_of_scope_rejected": lambda v: (v.example.intent is None and v.rejected, v.example.intent is None),
+_ADVICE = {
+    "worse": "Do not ship yet: the new model is worse.",
+    "unfair": "Do not ship yet: this data cannot show which model is better.",
+    "unclear": "Unclear: the new model may be worse, and more examples would tell.",
+    "better": "Ship: the new model is better, and no score is worse beyond chance.",
+    "same": "On this data the models do not differ beyond chance.",
 }
 _LOWER_IS_BETTER = ("accepted_wrong", "accepted_overall_error")
 
@@ -46,128 +46,157 @@ class Change(NamedTuple):
     outcome: Outcome
 
 
-class IntentChange(NamedTuple):
-    """How many answers an intent has, and for how many each model has the intent right, and everything."""
+class Finding(NamedTuple):
+    """One ground of the advice, with the test rows or the section's lists that show it."""
 
-    intent: str | None
-    answers: int
-    old: int
-    new: int
-    old_wholly: int
-    new_wholly: int
-
-
-class Pair(NamedTuple):
-    """Both models' answers to one input."""
-
-    old: Verdict
-    new: Verdict
+    outcome: Outcome
+    text: str
+    rows: Sequence[Example] = ()
+    section: str | None = None
+    moves: Sequence[str] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        example = self.new.example
-        answers = {"old": self.old.result.to_dict(), "new": self.new.result.to_dict()}
-        return {"text": example.text, "intent": example.intent, "place": example.place, **answers}
-
-
-@dataclass(frozen=True)
-class Changes:
-    """On one kind of input. An answer is broken if it has lost the right intent, or was faultless before."""
-
-    count: int
-    metrics: Mapping[str, Change]
-    worse_intents: Sequence[IntentChange]
-    newly_accepted_wrong: Sequence[Pair]
-    broken: Sequence[Pair]
-    mended: Sequence[Pair]
-
-    def to_dict(self) -> dict[str, Any]:
-        metrics = {name: {**c._asdict(), "interval": list(c.interval)} for name, c in self.metrics.items()}
+        lists = [f"{self.section}.{move}" for move in self.moves]
         return {
-            "count": self.count,
-            "metrics": metrics,
-            "worse_intents": [change._asdict() for change in self.worse_intents],
-            "newly_accepted_wrong": [pair.to_dict() for pair in self.newly_accepted_wrong],
-            "broken": [pair.to_dict() for pair in self.broken],
-            "mended": [pair.to_dict() for pair in self.mended],
+            "outcome": self.outcome,
+            "text": self.text,
+            "rows": [e.place for e in self.rows],
+            "lists": lists,
         }
 
 
 @dataclass(frozen=True)
 class Comparison:
-    sections: Mapping[str, Changes]
+    sections: Mapping[str, OutcomeTable]
+    of_models: Sequence[Finding] = ()
+    """What the scores cannot show: what the new model has lost, and what either has seen."""
 
-    def metrics_that_are(self, outcome: Outcome) -> list[str]:
-        return [
-            f"{section}.{name}"
-            for section, changes in self.sections.items()
-            for name, change in changes.metrics.items()
-            if change.outcome == outcome
-        ]
+    @cached_property
+    def changes(self) -> dict[str, dict[str, Change]]:
+        """By section and score."""
+        return {name: _changes(table) for name, table in self.sections.items()}
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The gravest first."""
+        found = list(self.of_models)
+        for name, table in self.sections.items():
+            found += _findings(name, table, self.changes[name])
+        return sorted(found, key=lambda finding: _GRAVEST_FIRST.index(finding.outcome))
 
     @property
     def outcome(self) -> Outcome:
         """No gain makes up for a real loss."""
-        outcomes: tuple[Outcome, ...] = get_args(Outcome)
-        return next(outcome for outcome in outcomes if self.metrics_that_are(outcome))
+        return self.findings[0].outcome if self.findings else "same"
+
+    @property
+    def advice(self) -> str:
+        return _ADVICE[self.outcome]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"outcome": self.outcome, **{name: one.to_dict() for name, one in self.sections.items()}}
+        findings = [finding.to_dict() for finding in self.findings]
+        content: dict[str, Any] = {"outcome": self.outcome, "advice": self.advice, "findings": findings}
+        for name, table in self.sections.items():
+            content[name] = {
+                "count": len(table.pairs),
+                "outcomes": {key: {"old": old, "new": new} for key, (old, new) in table.tally().items()},
+                "metrics": {
+                    k: {**c._asdict(), "interval": list(c.interval)} for k, c in self.changes[name].items()
+                },
+                "worse_intents": [change._asdict() for change in table.worse_intents()],
+                **{move: [pair.to_dict() for pair in table.moved(move)] for move in MOVES},
+            }
+        return content
 
 
 def compare(
     old: Parser, new: Parser, examples: Iterable[Example], *, recogniser: Recogniser | None = None
 ) -> Comparison:
     """Score two models on the same examples, and say whether the new one is better, worse or the same."""
-    examples, recogniser = Dataset(examples), recogniser or Recogniser()
-    for one, other in ((old, new), (new, old)):
-        if seen := [e for e in examples if one.was_trained_on(e.text) and not other.was_trained_on(e.text)]:
-            logger.warning(
-                f"{seen[0].place}: only {one.path} was trained on this sentence, which flatters it; "
-                f"so it is with {len(seen):,} of the {len(examples):,} rows"
-            )
-    return compare_answers(*(evaluate(parser, examples, recogniser=recogniser) for parser in (old, new)))
-
-
-def compare_answers(old: Evaluation, new: Evaluation) -> Comparison:
-    return Comparison({name: _changes(name, one, new.answers[name]) for name, one in old.answers.items()})
-
-
-def _changes(section: str, old: Sequence[Answered], new: Sequence[Answered]) -> Changes:
-    before, after = ([[judge(e, result) for result in found] for e, found in one] for one in (old, new))
-    pairs = [Pair(*both) for one in zip(before, after, strict=True) for both in zip(*one, strict=True)]
-    pairs.sort(key=lambda pair: -pair.new.result.confidence)
-    return Changes(
-        len(pairs),
-        _metrics(_sums(section, before), _sums(section, after)),
-        _worse_intents(pairs),
-        newly_accepted_wrong=[p for p in pairs if p.new.wrongly_accepted and not p.old.wrongly_accepted],
-        broken=[pair for pair in pairs if grade(pair.new) < grade(pair.old)],
-        mended=[pair for pair in pairs if grade(pair.new) > grade(pair.old)],
+    examples, recogniser = Dataset(examples).for_split("test"), recogniser or Recogniser()
+    before, after = (_answers(one, other, examples, recogniser) for one, other in ((old, new), (new, old)))
+    notes = [
+        *caveats.unknown_labels(new, examples),
+        *caveats.unknown_labels(old, examples),
+        *caveats.learnt_rows([old, new], examples),
+        *caveats.unscored_dates(examples),
+    ]
+    return Comparison(
+        {name: OutcomeTable(name, found, after[name]) for name, found in before.items() if found},
+        [
+            *(Finding("worse", *loss) for loss in _losses(old, new, examples)),
+            *(Finding("unfair", *leak) for leak in _leaks(old, new, examples)),
+            *(Finding("same", *note) for note in notes),
+        ],
     )
 
 
-def grade(verdict: Verdict) -> int:
-    """2 for an answer with no mistake, 1 for one that only has the right intent, and else 0."""
-    return int(verdict.intent) if verdict.is_mistake else 2
+def _answers(
+    parser: Parser, other: Parser, examples: Dataset, recogniser: Recogniser
+) -> dict[str, list[Answered]]:
+    """A dialogue expects only what its own model has, so what the other alone has is left out."""
+    intents, slots = set(other.intents).difference(parser.intents), set(other.slots).difference(parser.slots)
+
+    def fitted(example: Example) -> Example:
+        if not (expect := example.expect):
+            return example
+        intent = None if expect.intent in intents else expect.intent
+        asked = tuple(name for name in expect.slots if name not in slots)
+        return replace(example, expect=replace(expect, intent=intent, slots=asked))
+
+    rows = [fitted(example) for example in examples]
+    try:
+        typed, heard = answer(parser, rows)
+    except MeantError as error:
+        raise MeantError(f"with {parser.path}: {error}") from None
+    return {"text": typed, "heard": heard, "audio": listen(parser, [e for e in rows if e.audio], recogniser)}
 
 
-def _sums(section: str, sentences: Sequence[Sequence[Verdict]]) -> paired.Sums:
-    """For `METRICS`, and then for `_RATIOS`."""
-    by_value, released = section == "audio", np.zeros((len(sentences), len(METRICS), 2))
-    for i, verdicts in enumerate(sentences):
-        for example, result, *_ in verdicts:
-            if example.intent is not None:
-                meanings = expected_meaning(example, by_value), predicted_meaning(result, example, by_value)
-                released[i] += answer_ratios(*meanings)
-    others = np.stack([sums_by_sentence(sentences, ratio) for ratio in _RATIOS.values()], axis=1)
-    return np.concatenate([released, others], axis=1)
+def _losses(old: Parser, new: Parser, examples: Dataset) -> list[Caveat]:
+    """A client may depend on any intent or slot, whether the test data has it or not."""
+    kinds = {
+        "intent": (set(old.intents).difference(new.intents), caveats.intents_of),
+        "slot": (set(old.slots).difference(new.slots), caveats.slots_of),
+    }
+    return [
+        Caveat(
+            f"The new model lacks {counted(len(lost), kind)} of the old one: {', '.join(sorted(lost))}",
+            [example for example in examples if names_of(example) & lost],
+        )
+        for kind, (lost, names_of) in kinds.items()
+        if lost
+    ]
 
 
-def _metrics(old: paired.Sums, new: paired.Sums) -> dict[str, Change]:
+def _leaks(old: Parser, new: Parser, examples: Dataset) -> list[Caveat]:
+    return [
+        Caveat(
+            f"Only the {age} model was trained on some test sentences, which flatters it; take them out", rows
+        )
+        for age, one, other in (("new", new, old), ("old", old, new))
+        if (rows := [e for e in examples if caveats.is_learnt(one, e) and not caveats.is_learnt(other, e)])
+    ]
+
+
+def _findings(section: str, table: OutcomeTable, changes: Mapping[str, Change]) -> list[Finding]:
+    """Each score that has moved. A new wrong action is named even where none has."""
+    where, findings, worst = f"On {SECTIONS[section].lower()}", [], "newly_accepted_wrong"
+    for score, (old, new, _, _, outcome) in changes.items():
+        if outcome != "same":
+            moved = f"{'rose' if new > old else 'fell'} from {old:.1f}% to {new:.1f}%"
+            text = f"{where}, “{TITLES[score]}” {moved}" + ", which may be chance" * (outcome == "unclear")
+            findings.append(Finding(outcome, text, (), section, table.moves_behind(score)))
+    if (count := table.moves.count(worst)) and not any(worst in finding.moves for finding in findings):
+        text = f"{where}, a client would newly act on {counted(count, 'wrong answer')}"
+        findings.append(Finding("same", text, (), section, [worst]))
+    return findings
+
+
+def _changes(table: OutcomeTable) -> dict[str, Change]:
     """A score is left out if either model has nothing that it counts."""
-    applies = np.asarray(old[..., 1].any(axis=0) & new[..., 1].any(axis=0))
-    names = [name for name, kept in zip((*METRICS, *_RATIOS), applies, strict=True) if kept]
-    old, new = old[:, applies], new[:, applies]
+    applies = table.counts[..., 1].any(axis=1).all(axis=0)
+    names = [name for name, kept in zip(SCORES, applies, strict=True) if kept]
+    old, new = np.add.reduceat(table.counts[:, :, applies], table.sentence_starts, axis=1)
     scores = paired.ratios(old.sum(axis=0)), paired.ratios(new.sum(axis=0))
     changes = {}
     for name, before, after, (low, high), p_value in zip(
@@ -180,20 +209,3 @@ def _metrics(old: paired.Sums, new: paired.Sums) -> dict[str, Change]:
         interval = percent(low), percent(high)
         changes[name] = Change(percent(before), percent(after), percent(after - before), interval, outcome)
     return changes
-
-
-def _worse_intents(pairs: Sequence[Pair]) -> list[IntentChange]:
-    grades: dict[str | None, list[tuple[int, int]]] = {}
-    for old, new in pairs:
-        grades.setdefault(new.example.intent, []).append((grade(old), grade(new)))
-    changes = [
-        IntentChange(
-            intent, len(both), *(int(n) for least in (1, 2) for n in (np.array(both) >= least).sum(0))
-        )
-        for intent, both in grades.items()
-    ]
-
-    def loss(change: IntentChange) -> int:
-        return max(change.old - change.new, change.old_wholly - change.new_wholly)
-
-    return sorted((change for change in changes if loss(change) > 0), key=loss, reverse=True)

@@ -15,6 +15,17 @@ from meant.parse.result import Result
 
 _BINS = 15
 
+OUTCOMES = {
+    "right_accepted": "Right, accepted",
+    "outside_rejected": "Out of scope, rejected",
+    "right_asked": "Right, asked",
+    "right_rejected": "Right, rejected",
+    "wrong_asked": "Wrong, asked",
+    "wrong_rejected": "Wrong, rejected",
+    "wrong_accepted": "Wrong, accepted",
+}
+"""All that can come of an answer, in words."""
+
 
 @dataclass(frozen=True)
 class Decisions:
@@ -23,8 +34,8 @@ class Decisions:
     accepted: float
     confirmed: float
     rejected: float
-    accepted_error: float
-    """The share of the accepted whose intent is wrong, negated or one of several; 0 if none is accepted."""
+    accepted_error: float | None
+    """The share of the accepted whose intent is wrong, negated or one of several, if any is accepted."""
     calibration_error: float
     """The mean gap between confidence and accuracy, from 0 to 1, in 15 bins of equal width."""
 
@@ -60,7 +71,29 @@ class Verdict(NamedTuple):
 
     @property
     def wrongly_accepted(self) -> bool:
-        return self.accepted and not (self.wholly_right and is_plain(self.example))
+        return self.accepted and not self.may_be_accepted
+
+    @property
+    def may_be_accepted(self) -> bool:
+        return self.wholly_right and is_plain(self.example)
+
+    @property
+    def served(self) -> bool:
+        return self.accepted and self.may_be_accepted
+
+    @property
+    def outcome(self) -> str:
+        """One of `OUTCOMES`."""
+        if self.accepted:
+            return "right_accepted" if self.served else "wrong_accepted"
+        if self.rejected and self.example.intent is None:
+            return "outside_rejected"
+        return f"{'right' if self.wholly_right else 'wrong'}_{'rejected' if self.rejected else 'asked'}"
+
+    @property
+    def codes(self) -> list[str]:
+        """Those of the result's reasons, each once."""
+        return list(dict.fromkeys(reason.code for reason in self.result.reasons))
 
 
 def judge(example: Example, result: Result) -> Verdict:
@@ -86,11 +119,6 @@ def is_right(intent: str | None, result: Result) -> bool:
     return bool(result.ranking) and result.ranking[0].intent == intent
 
 
-def is_wholly_right(example: Example, result: Result) -> bool:
-    """The intents, the negation and every slot: by value where the example gives one, else by its words."""
-    return judge(example, result).wholly_right
-
-
 def score_decisions(
     answers: Sequence[tuple[str | None, Result]], plain: Sequence[bool] | bool = True
 ) -> Decisions:
@@ -102,7 +130,7 @@ def score_decisions(
         accepted=percent(counts["accept"] / len(answers)),
         confirmed=percent(counts["confirm"] / len(answers)),
         rejected=percent(counts["reject"] / len(answers)),
-        accepted_error=percent((accepted & ~(right & np.array(plain))).sum() / max(1, accepted.sum())),
+        accepted_error=percent(1 - (right & np.array(plain))[accepted].mean()) if accepted.any() else None,
         calibration_error=calibration_error([result.confidence for _, result in answers], right.tolist()),
     )
 

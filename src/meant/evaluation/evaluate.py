@@ -11,11 +11,11 @@ from meant.audio import Recogniser
 from meant.data.examples import Dataset, Example
 from meant.data.hypotheses import Hypothesis
 from meant.errors import MeantError, raise_problems
+from meant.evaluation.caveats import Caveat, learnt_rows, unknown_labels, unscored_dates
 from meant.evaluation.decisions import Decisions, auroc, is_plain, judge, score_decisions
 from meant.evaluation.meanings import expected_meaning, predicted_meaning
 from meant.evaluation.metrics import Scores, percent, score, word_error_rate
 from meant.evaluation.requests import request_for
-from meant.evaluation.slots import has_scorable_value
 from meant.evaluation.whole import Kind, Plain, score_whole
 from meant.parse.parser import Parser
 from meant.parse.result import Result
@@ -43,6 +43,14 @@ class OutOfScope:
 class Section(Decisions, Scores):
     """The scores on one kind of input. Out-of-scope rows have no right intent, so they are counted apart."""
 
+    answers: int
+    """`count`, and those to out-of-scope rows."""
+    reasons: dict[str, int]
+    """How many answers have each reason, the commonest first."""
+    reasons_when_right: dict[str, int]
+    """The same among the answers that should have been accepted."""
+    served: float | None = None
+    """Of the in-scope answers, those that are accepted and wholly right."""
     wer: float | None = None
     out_of_scope: OutOfScope | None = None
     labelled_right: float | None = None
@@ -67,6 +75,7 @@ class Section(Decisions, Scores):
 
     def to_dict(self) -> dict[str, Any]:
         content = {key: value for key, value in asdict(self).items() if value is not None}
+        content |= {key: getattr(self, key) for key in ("accepted_error", "accepted_overall_error")}
         content["intervals"] = {name: list(interval) for name, interval in self.intervals.items()}
         content["confusions"] = [
             {"expected": expected, "predicted": predicted, "count": times}
@@ -84,6 +93,7 @@ class Evaluation:
     audio: Section | None = None
     answers: Mapping[str, Sequence[Answered]] = field(default_factory=dict, repr=False, compare=False)
     """What each section was scored on."""
+    caveats: Sequence[Caveat] = field(default=(), repr=False, compare=False)
 
     @property
     def sections(self) -> dict[str, Section]:
@@ -108,15 +118,19 @@ def evaluate(
         raise MeantError(
             f"mishear is a share of words from 0 to {MAX_MISHEAR_RATE}, such as 0.2, not {mishear!r}"
         )
-    examples = Dataset(examples)
+    examples = Dataset(examples).for_split("test")
     typed, heard = answer(parser, examples)
     misheard = [] if mishear is None else _misheard(parser, [example for example, _ in typed], mishear)
     spoken = [example for example in examples if example.audio]
-    return summarise(typed, heard, misheard, listen(parser, spoken, recogniser or Recogniser()))
+    evaluation = summarise(typed, heard, misheard, listen(parser, spoken, recogniser or Recogniser()))
+    caveats = [*unknown_labels(parser, examples), *learnt_rows([parser], examples), *unscored_dates(examples)]
+    for caveat in caveats:
+        logger.warning(caveat)
+    return replace(evaluation, caveats=caveats)
 
 
 def _misheard(parser: Parser, examples: Sequence[Example], rate: float) -> list[Answered]:
-    mishearer, rng = parser.mishearer(), random.Random(0)
+    mishearer, rng = parser.model.mishearer(), random.Random(0)
 
     def garbled(text: str) -> tuple[Hypothesis]:
         return (Hypothesis(mishearer.text(text, rate, rng)[:MAX_CHARACTERS]),)
@@ -146,31 +160,18 @@ def answer(parser: Parser, examples: Sequence[Example]) -> tuple[list[Answered],
     """The results for the typed texts, and for the recordings of the examples that have any."""
     if not examples:
         raise MeantError("there are no examples to evaluate on")
-    if unseen := sorted({e.intent for e in examples if e.intent is not None} - set(parser.intents)):
-        logger.warning(
-            f"{parser.path} was not trained on these intents, so they count as wrong: {', '.join(unseen)}"
-        )
-    _warn_of_unscored_dates(examples)
     typed = answer_rows(
         parser, [(example, [(Hypothesis(example.text),)]) for example in examples if example.text]
     )
     heard = answer_rows(parser, [(example, example.heard) for example in examples if example.heard])
-    warnings = Counter(w for _, results in typed for result in results for w in result.warnings)
+    # Those that only say why a result is not accepted are counted with the reasons.
+    results = [result for _, found in typed for result in found]
+    warnings = Counter(w for r in results for w in {*r.warnings} - {reason.warning for reason in r.reasons})
     for warning, count in warnings.most_common(_MAX_WARNINGS):
         logger.warning(f"in {count:,} of the results: {warning}")
     if len(warnings) > _MAX_WARNINGS:
         logger.warning(f"the results hold {len(warnings) - _MAX_WARNINGS:,} more warnings")
     return typed, heard
-
-
-def _warn_of_unscored_dates(examples: Sequence[Example]) -> None:
-    if rows := [
-        e for e in examples if any(s.value is not None and not has_scorable_value(e, s) for s in e.slots)
-    ]:
-        logger.warning(
-            f"{rows[0].place}: a relative date's value cannot be scored without the row's `now`, so only "
-            f"its words are; so it is in {len(rows):,} of the {len(examples):,} rows"
-        )
 
 
 def summarise(

@@ -4,18 +4,19 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from meant.data.examples import Example, SlotLabel
+from meant.data.examples import Example, Span
 from meant.evaluation.metrics import Meaning
 from meant.parse.result import Result, Slot
 from meant.text.words import word_forms
 from meant.values.numbers import to_digits
 
+NO_WORDS, OUT_OF_SCOPE = "(no words)", "(out of scope)"
 
-def label_text(label: SlotLabel) -> str:
+
+def label_text(slot: Slot | Span) -> str:
     """A slot with the wrong role or group is a wrong slot."""
-    return label.name + "".join(
-        f" ({key} {part})" for key, part in zip(("role", "group"), label[1:], strict=True) if part
-    )
+    parts = {"role": slot.role, "group": slot.group}
+    return slot.name + "".join(f" ({key} {part})" for key, part in parts.items() if part)
 
 
 def plain(value: Any) -> str:
@@ -40,11 +41,11 @@ def found_slots(result: Result, example: Example) -> Sequence[Slot]:
 
 def expected_meaning(example: Example, by_value: bool = False) -> Meaning:
     """Always from the typed text: slots carried to a transcript would hide what the recogniser lost."""
-    slots = [(label_text(span.label), plain(span.value)) for span in example.fixed]
+    slots = [(label_text(span), plain(span.value)) for span in example.fixed]
     for span in example.slots:
         text = example.text[span.start : span.end]
         slots.append(
-            (label_text(span.label), plain(text if span.value is None else span.value) if by_value else text)
+            (label_text(span), plain(text if span.value is None else span.value) if by_value else text)
         )
     return Meaning(example.intent, slots)
 
@@ -59,5 +60,5 @@ def predicted_meaning(result: Result, example: Example, by_value: bool = False) 
         said = slot.text or plain(slot.value)
         if by_value:
             said = plain(said) if (slot.name, plain(said)) in texts else plain(slot.value)
-        slots.append((label_text(SlotLabel(slot.name, slot.role, slot.group)), said))
+        slots.append((label_text(slot), said))
     return Meaning(best_guess(result), slots)

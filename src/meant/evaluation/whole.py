@@ -1,5 +1,6 @@
 """Scores of the whole result: its values, its negation, its commands and `overall_confidence`."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -49,11 +50,15 @@ def wholly_right(verdict: Verdict) -> tuple[int, int]:
     return verdict.wholly_right, verdict.example.intent is not None
 
 
+def served(verdict: Verdict) -> tuple[int, int]:
+    return verdict.served, verdict.example.intent is not None
+
+
 def wrong_among_accepted(verdict: Verdict) -> tuple[int, int]:
     return verdict.wrongly_accepted, verdict.accepted
 
 
-def sums_by_sentence(sentences: Sequence[Sequence[Verdict]], ratio: Ratio) -> NDArray[np.float64]:
+def _sums_by_sentence(sentences: Sequence[Sequence[Verdict]], ratio: Ratio) -> NDArray[np.float64]:
     """Sentences by numerator and denominator, each summed over the sentence's recordings."""
     sums = [[sum(column) for column in zip((0, 0), *map(ratio, one), strict=True)] for one in sentences]
     return np.array(sums, dtype=np.float64).reshape(-1, 2)
@@ -65,28 +70,34 @@ def score_whole(
     """The scores that apply to these sentences, and the intervals of some."""
     verdicts = [verdict for one in sentences for verdict in one]
     inside = [verdict for verdict in verdicts if verdict.example.intent is not None]
-    accepted = [verdict for verdict in verdicts if verdict.accepted]
     given = sum(span.value is not None for verdict in inside for span in verdict.example.slots)
     scored = sum(values_right(verdict)[1] for verdict in inside)
     scores: dict[str, Any] = {
         "value_count": scored or None,
         "unscored_values": given - scored or None,
-        "accepted_overall_error": _share([verdict.wrongly_accepted for verdict in accepted]),
+        "answers": len(verdicts),
+        "reasons": _reasons(verdicts),
+        "reasons_when_right": _reasons([verdict for verdict in verdicts if verdict.may_be_accepted]),
         "overall_calibration_error": _overall_calibration_error(verdicts),
         "negated": _kind([v for v in inside if v.example.negated], lambda v: v.negation),
         "excluded": _kind([v for v in inside if v.example.excluded], lambda v: v.excluded.is_exact),
         "commands": _kind([v for v in inside if v.example.commands], lambda v: v.commands),
         "plain": _plain([verdict for verdict in inside if is_plain(verdict.example)]),
     }
+    ratios = {"served": served, "accepted_overall_error": wrong_among_accepted}
     intervals = {}
-    for name, ratio in {"wholly_right": wholly_right, "value_accuracy": values_right}.items():
-        if (sums := sums_by_sentence(sentences, ratio)).any():
+    for name, ratio in (ratios | {"wholly_right": wholly_right, "value_accuracy": values_right}).items():
+        if (sums := _sums_by_sentence(sentences, ratio)).any():
             scores[name], intervals[name] = estimate(sums)
     return scores, intervals
 
 
+def _reasons(verdicts: Sequence[Verdict]) -> dict[str, int]:
+    return dict(Counter(code for verdict in verdicts for code in verdict.codes).most_common())
+
+
 def _share(outcomes: Sequence[bool]) -> float:
-    return percent(fmean(outcomes)) if outcomes else 0.0
+    return percent(fmean(outcomes))
 
 
 def _kind(verdicts: Sequence[Verdict], found: Callable[[Verdict], bool]) -> Kind | None:

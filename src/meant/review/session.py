@@ -58,7 +58,7 @@ class Session:
         return [*self._labels.earlier, *(example for _, examples in self._steps for example in examples)]
 
     def state(self) -> dict[str, Any]:
-        saved, manifest = self.saved, self._parser.manifest
+        saved, manifest = self.saved, self._parser.model.manifest
         slots = [*manifest.slots, *(span.label for e in saved for span in (*e.slots, *e.excluded))]
         groups = ([self._listed(i) for i in group if i not in self._done] for group in self._groups)
         waiting = (i for i in self._order if i not in self._done)

@@ -65,22 +65,28 @@ def _span(slot: Slot) -> Span:
 def find_candidates(
     parser: Parser, requests: Sequence[LoggedRequest], limit: int = MAX_CANDIDATES
 ) -> list[Candidate]:
+    parsed = parse_logged(parser, requests, limit)
+    vectors = _vectors(parser, [result.text for _, result in parsed])
+    return [Candidate(*pair, vector) for pair, vector in zip(parsed, vectors, strict=True)]
+
+
+def parse_logged(
+    parser: Parser, requests: Sequence[LoggedRequest], limit: int = MAX_CANDIDATES
+) -> list[tuple[LoggedRequest, Result]]:
     """Parse the requests that the model was not trained on. Of more than `limit`, a sample is taken."""
     chosen = [_with_known_fields(parser, request) for request in _sample(parser, requests, limit)]
     answers = parser.try_many(request_for(parser, _unlabelled(request)) for request in chosen)
     pairs = list(zip(chosen, answers, strict=True))
     if failed := [f"{request.place}: {error}" for request, error in pairs if isinstance(error, MeantError)]:
         logger.warning(f"{failed[0]}; {len(failed):,} in all cannot be parsed, and are passed over")
-    parsed = [(request, result) for request, result in pairs if isinstance(result, Result) and result.ranking]
-    vectors = _vectors(parser, [result.text for _, result in parsed])
-    return [Candidate(*pair, vector) for pair, vector in zip(parsed, vectors, strict=True)]
+    return [(request, result) for request, result in pairs if isinstance(result, Result) and result.ranking]
 
 
 def _sample(parser: Parser, requests: Sequence[LoggedRequest], limit: int) -> list[LoggedRequest]:
     """Each is drawn with a chance in step with its count, and the same logs give the same sample."""
     rng = random.Random(0)
     drawn = sorted(range(len(requests)), key=lambda i: -math.log(1 - rng.random()) / requests[i].count)
-    new = (i for i in drawn if not parser.was_trained_on(requests[i].text))
+    new = (i for i in drawn if not parser.model.was_trained_on(requests[i].text))
     chosen = [i for _, i in zip(range(limit), new, strict=False)]
     if next(new, None) is not None:
         logger.warning(
