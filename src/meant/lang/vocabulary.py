@@ -5,12 +5,13 @@ A file maps the grammar's symbols to the phrases that mean them. `en/values.toml
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
 from typing import Literal
 
 from meant.lang import read_part
+from meant.lang.speech import Speech, load_speech
 from meant.text.fields import SlotType
 from meant.text.lexemes import split_lexemes
 
@@ -22,11 +23,14 @@ _CHOICE = re.compile(r"\(([^)]*)\)")
 # What is written alike in every language.
 _SIGNS = {"minus": "−", "plus": "+", "-": "-", "/": "/", "percent": "%", "degree": "°, ℃, ℉"}
 _SIGNS |= {"half": "½", "quarter": "¼", "3 quarter": "¾", "1 third": "⅓", "2 third": "⅔"}
-_SPELT_SIGNS = {"-": "-, −", "+": "+", "/": "/", "#": "#", "*": "*"}
+_SIGNS |= {"keypad": "dtmf", "#": "#"}
+_SPELT_SIGNS = {"-": "-, −", "+": "+", "/": "/", "#": "#", "*": "*", "keypad": "dtmf"}
 _ALPHABET = (
     "al(f|ph)a, bravo, charlie, delta, echo, foxtrot, golf, hotel, india, juliet(|t), kilo, lima, mike, "
     "november, oscar, papa, quebec, romeo, sierra, tango, uniform, victor, whisk(e|)y, x( |)ray, yankee, zulu"
 )
+ALPHABET = tuple(re.sub(r"\(([^|]*)\|.*\)", r"\1", name).title() for name in _ALPHABET.split(", "))
+"""The spelling words of a language that has none of its own."""
 _SPELT_SIGNS |= {name[0].upper(): name for name in _ALPHABET.split(", ")}
 # A language has a type if its file has this symbol.
 _NEEDS = {"number": "minus", "ordinal": "minus", "duration": "hour", "time": "oclock"}
@@ -69,10 +73,14 @@ class Language:
     symbols: frozenset[str]
     words: Vocabulary
     spelling: Vocabulary
-    """The words of codes and phone numbers."""
+    """The words of codes, phone numbers, names and e-mail addresses."""
+    people: Vocabulary
+    """The words that count a party, as in `me and my wife`."""
+    speech: Speech
     numerals: Mapping[str, int]
     scales: Mapping[str, int]
     idioms: frozenset[Phrase]
+    colloquial: Mapping[str, str] = field(default_factory=dict)
     decimal_mark: str = "."
     day_first: bool = True
     order_settled: bool = True
@@ -108,6 +116,8 @@ def load_language(tag: str) -> Language:
         frozenset(words),
         Vocabulary(words, _SIGNS, overriding=own_words),
         Vocabulary(content.pop("spelling", {}), fillers, _SPELT_SIGNS),
+        Vocabulary(content.pop("people", {}), fillers),
+        load_speech(code),
         _by_word(content.pop("numerals", {})),
         _by_word(content.pop("scales", {})),
         frozenset(phrase for phrase, _ in _phrases(content.pop("idioms", ""))),

@@ -63,6 +63,11 @@ class Lexicon:
     def _table(self) -> dict[str, str]:
         return dict(line.split("\t", 1) for line in self.text.split("\n") if "\t" in line)
 
+    @cached_property
+    def words(self) -> list[str]:
+        """Those of three letters or more. Most of CMUdict's are names."""
+        return [word for word in self._table if len(word) > 2]
+
     @property
     def is_english(self) -> bool:
         return "the" in self._table

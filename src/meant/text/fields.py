@@ -14,7 +14,9 @@ MAX_HYPOTHESES = 100
 MAX_PROFILE_SIZE = 10_000
 MAX_MAGNITUDE = 1e30
 
-SlotType = Literal["number", "ordinal", "duration", "datetime", "date", "time", "code", "phone"]
+SlotType = Literal[
+    "number", "ordinal", "duration", "datetime", "date", "time", "code", "phone", "name", "email"
+]
 ProfileValue = str | bool | float | Mapping[str, float] | list[float] | None
 Profile = Mapping[str, ProfileValue]
 
@@ -78,9 +80,11 @@ def _check_profile(profile: Any) -> Profile:
     return {check_text(name): _check_profile_value(name, value) for name, value in profile.items()}
 
 
-Text = Annotated[StrictStr, AfterValidator(check_text)]
+Text = Annotated[
+    StrictStr, AfterValidator(check_text), Field(json_schema_extra={"maxLength": MAX_CHARACTERS})
+]
 Label = Annotated[StrictStr, AfterValidator(_check_label)]
 Language = Annotated[StrictStr, AfterValidator(check_language)]
 Offset = Annotated[int, Field(strict=True, ge=0)]
 Score = Annotated[float, Field(strict=True, allow_inf_nan=False)]
-CheckedProfile = Annotated[Mapping[str, Any], BeforeValidator(_check_profile)]
+CheckedProfile = Annotated[Mapping[str, Any], BeforeValidator(_check_profile, json_schema_input_type=Profile)]

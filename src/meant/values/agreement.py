@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
-from itertools import combinations, pairwise
+from itertools import combinations
+from typing import Any
 
+from meant.reasons import Doubt
 from meant.text.fields import SlotType
 from meant.values.dates import ANY_TIME
 from meant.values.mentions import ends_range, is_link, is_period
-from meant.values.tokens import Token, tokenise
+from meant.values.tokens import AT, Token, tokenise
 from meant.values.typed import read_tokens
 from meant.values.value import Context, Value
 
@@ -35,7 +37,6 @@ _STAY_STARTS, _STAY_ENDS = {"arrive", "arrival", "arriving"}, {"leave", "leaving
 # A date that replaces another may well come before it.
 _CHANGES = {"old", "new", "current", "original", "previous"}
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-_AT = Token(("at",), "", 0, 0)
 
 
 @dataclass(eq=False)
@@ -52,14 +53,10 @@ class Moment:
     tokens: Sequence[Token]
 
     @property
-    def name_words(self) -> set[str]:
-        return {word.lower() for word in _NAME_WORD.findall(self.label)}
-
-    @property
     def point(self) -> date | time:
         """Where it starts."""
         value = self.value.value
-        text = value["from"] if isinstance(value, dict) else value
+        text = value["from"] or value["to"] if isinstance(value, dict) else value
         kind = datetime if "T" in text else time if ":" in text else date
         return kind.fromisoformat(text)
 
@@ -75,7 +72,7 @@ class Moment:
         return isinstance(self.value.value, str) and isinstance(self.point, datetime)
 
     def doubt(self, reason: str) -> None:
-        self.value = self.value._replace(doubt=self.value.doubt or reason)
+        self.value = self.value._replace(doubt=self.value.doubt or Doubt("ambiguous", reason))
 
 
 def agree(text: str, moments: Sequence[Moment]) -> None:
@@ -98,10 +95,6 @@ def agree(text: str, moments: Sequence[Moment]) -> None:
     for first, second in combinations(clocks, 2):
         if _nearest(text, first, days) is _nearest(text, second, days):
             _order(text, first, second)
-    for first, second in pairwise(sorted(moments, key=lambda moment: moment.label)):
-        is_listed = all(is_link(token) for token in _between(text, first, second))
-        if first.label == second.label and first.value.value != second.value.value and not is_listed:
-            second.doubt("was given twice")
 
 
 def _between(text: str, one: Moment, other: Moment) -> list[Token]:
@@ -128,10 +121,15 @@ def _join(moment: Moment, day: Moment | None, period: Moment | None) -> None:
     context = replace(moment.context, settings=settings, since=day.context.since if day else None)
     if moment.kind == "time":
         context = replace(context, now=context.now or ANY_TIME)
-    joined = read_tokens("datetime", [*beside, _AT, *moment.tokens], context)
+    joined = read_tokens("datetime", [*beside, AT, *moment.tokens], context)
+    has_period = any(map(is_period, beside)) and not any(map(is_period, moment.tokens))
     if not joined:
         if day and moment.kind == "datetime":
             moment.doubt(f"is on no one day of {day.label}")
+        elif has_period and not read_tokens(
+            "time", [*filter(is_period, beside), AT, *moment.tokens], context
+        ):
+            moment.doubt("is not in the part of the day that was said")
         return
     if (
         day
@@ -143,18 +141,29 @@ def _join(moment: Moment, day: Moment | None, period: Moment | None) -> None:
         day.value = day.value._replace(value=joined.value[:10], alternatives=(day.value.value,))
     if moment.kind == "datetime":
         moment.value = joined
-    elif isinstance(joined.value, str) and moment.value.alternatives:
-        clock, *others = dict.fromkeys(value[11:19] for value in (joined.value, *joined.alternatives))
-        moment.value = Value(clock, tuple(others), doubt=moment.value.doubt if others else None)
+    elif moment.value.alternatives or has_period:
+        clock, *others = map(_clock, (joined.value, *joined.alternatives))
+        others = [other for i, other in enumerate(others) if other not in (clock, *others[:i])]
+        # `between` may have ruled out the hour that the part of the day calls for.
+        is_refused = joined.doubt and joined.doubt.code == "no_value"
+        doubt = joined.doubt if is_refused else moment.value.doubt if others else None
+        moment.value = Value(clock, tuple(others), doubt=doubt)
+
+
+def _clock(value: Any) -> Any:
+    """A `datetime`, or a range of them, without the day."""
+    if isinstance(value, dict):
+        return {end: _clock(one) for end, one in value.items()}
+    return value and value.rpartition("T")[2][:8]
 
 
 def _order(text: str, first: Moment, second: Moment) -> bool:
     """If they are the ends of a range, read the end again from its start. Returns whether they are."""
-    if (first.name_words | second.name_words) & _CHANGES:
+    if (name_words(first.label) | name_words(second.label)) & _CHANGES:
         return False
-    if _are_ends(second.name_words, first.name_words):
+    if are_ends(second.label, first.label):
         first, second = second, first
-    is_named, link = _are_ends(first.name_words, second.name_words), _link(text, first, second)
+    is_named, link = are_ends(first.label, second.label), _link(text, first, second)
     if not is_named and not link:
         return False
     start, before = first.point, second.value
@@ -181,8 +190,13 @@ def _is_before(end: date | time, start: date | time) -> bool:
     return end.toordinal() < start.toordinal()
 
 
-def _are_ends(first: set[str], second: set[str]) -> bool:
+def name_words(label: str) -> set[str]:
+    return {word.lower() for word in _NAME_WORD.findall(label)}
+
+
+def are_ends(first_label: str, second_label: str) -> bool:
     """Whether the names are those of a start and its end, as `date` and `return_date` are."""
+    first, second = name_words(first_label), name_words(second_label)
     # A guest arrives and then leaves, but a train's times run the other way.
     if first & _STAY_STARTS and second & _STAY_ENDS and "time" not in first:
         return True

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from meant.lang.vocabulary import Language
+from meant.reasons import Doubt
 from meant.values.durations import DAY
 from meant.values.phrases import Phrase
 
@@ -20,14 +21,14 @@ _DAYTIME = range(7 * HOUR, 19 * HOUR)
 _HOURS = {"noon": 12, "midnight": 24}
 _MINUTES = {"half": 30, "quarter": 15, "3 quarter": 45}
 
-HALF_DAY_DOUBT = "am or pm was not said; the slot's `between` can settle it"
-_HALF_DOUBT = "half before or after the hour; a region, as in en-GB, settles it"
+HALF_DAY_DOUBT = Doubt("ambiguous", "am or pm was not said; the slot's `between` can settle it")
+_HALF_DOUBT = Doubt("ambiguous", "half before or after the hour; a region, as in en-GB, settles it")
 
 
 class Clock(NamedTuple):
     seconds: list[int]
     """What the words may mean, likeliest first."""
-    doubt: str | None = None
+    doubt: Doubt | None = None
 
 
 def _number(symbols: str) -> int:
@@ -95,11 +96,15 @@ def _placed(phrase: Phrase, hour: int, past: int, on_24_hours: bool) -> Clock | 
     return Clock([window + (early - window) % (12 * HOUR)])
 
 
-def _within(clock: Clock, between: tuple[str, str]) -> Clock:
-    """The hours may run past midnight, as a night shift's do."""
+def opening_hours(between: tuple[str, str]) -> tuple[int, int]:
+    """Their start and their length. They may run past midnight, as a night shift's do."""
     first, last = (HOUR * int(end[:2]) + 60 * int(end[3:]) for end in between)
-    length = last - first if last >= first else last - first + DAY
+    return first, last - first if last >= first else last - first + DAY
+
+
+def _within(clock: Clock, between: tuple[str, str]) -> Clock:
+    first, length = opening_hours(between)
     inside = [seconds for seconds in clock.seconds if (seconds - first) % DAY <= length]
     if not inside:
-        return Clock(clock.seconds, f"is not between {between[0]} and {between[1]}")
+        return Clock(clock.seconds, Doubt("no_value", f"is not between {between[0]} and {between[1]}"))
     return Clock(inside, clock.doubt if len(inside) > 1 else None)

@@ -1,6 +1,7 @@
 """Dates, times and ranges, as ISO 8601, relative to the caller's time."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
@@ -9,11 +10,12 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from meant.errors import excerpt
+from meant.reasons import Doubt
 from meant.text.fields import SlotType
 from meant.values.clock import HALF_DAY_DOUBT, HOUR, PERIODS, Clock, read_clock
 from meant.values.days import Days, direction, names_day, read_days
 from meant.values.durations import DAY, read_length
-from meant.values.phrases import CLOCK_KEYS, Phrase, parse_phrase
+from meant.values.phrases import CLOCK_KEYS, MONTHS, Phrase, parse_phrase
 from meant.values.tokens import Token, readings
 from meant.values.value import Context, Value
 
@@ -25,6 +27,7 @@ ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 # A time with no day is its next occurrence. That is no guess if it falls in these hours.
 _WAKING = range(6, 19)
+_SKIPPED_DOUBT = Doubt("ambiguous", "the clocks skip this time")
 _ZONE = re.compile(r".{1,64}\]")
 _RANGE_LINK = re.compile(r"(?<= )(?:until|-|and) ")
 _RANGE_START = re.compile(r"\b(?:from|between) ")
@@ -42,7 +45,7 @@ class _Interval(NamedTuple):
 class _Found(NamedTuple):
     intervals: list[_Interval]
     """Likeliest first."""
-    doubt: str | None = None
+    doubt: Doubt | None = None
 
 
 def read_now(now: str | datetime) -> datetime:
@@ -63,7 +66,7 @@ def read_now(now: str | datetime) -> datetime:
     return now
 
 
-def read_moment(tokens: Sequence[Token], kind: SlotType, context: Context) -> Value | None:
+def read_moment(kind: SlotType, tokens: Sequence[Token], context: Context) -> Value | None:
     """A value of the type `date`, `time` or `datetime`."""
     for symbols in readings(tokens):
         if found := _point(symbols, kind, context) or next(_ranges(symbols, kind, context), None):
@@ -76,15 +79,30 @@ def _point(symbols: str, kind: SlotType, context: Context) -> _Found | None:
     phrases = parse_phrase(symbols)
     for phrase in phrases:
         if not (found := _resolve(phrase, kind, context)):
-            if len(phrase.get("year", "")) > 2 and "day" in phrase and CLOCK_KEYS.isdisjoint(phrase):
-                return None  # The year of a date that does not exist is no time of day.
+            is_dated = len(phrase.get("year", "")) > 2 and "day" in phrase and CLOCK_KEYS.isdisjoint(phrase)
+            if is_dated or _is_impossible(phrase):
+                return None  # Of a date that does not exist, the day is no year and the year no time of day.
             continue
         if phrase.keys() == {"year"} and kind == "datetime":
             times = [_resolve(other, kind, context) for other in phrases if "compact" in other]
             if times and times[0]:
-                return _Found(found.intervals + times[0].intervals, "may be a year or a time of day")
+                return _Found(
+                    found.intervals + times[0].intervals, Doubt("ambiguous", "may be a year or a time of day")
+                )
         return found
     return None
+
+
+def _is_impossible(phrase: Phrase) -> bool:
+    """Whether it has a day that its month lacks."""
+    if phrase.get("month") not in MONTHS or not 28 < int(phrase.get("day", 0)) < 32:
+        return False
+    year = phrase.get("year", "").replace(" ", "")
+    return int(phrase["day"]) > monthrange(int(year or 2000), MONTHS.index(phrase["month"]) + 1)[1]
+
+
+def is_impossible_date(tokens: Sequence[Token]) -> bool:
+    return any(_is_impossible(phrase) for symbols in readings(tokens) for phrase in parse_phrase(symbols)[:1])
 
 
 def _resolve(phrase: Phrase, kind: SlotType, context: Context) -> _Found | None:
@@ -119,7 +137,7 @@ def _interpret(phrase: Phrase, kind: SlotType, context: Context) -> _Found | Non
     if days and phrase.get("edge") and not clock and not period and _is_one_day(phrase):
         if phrase["edge"] != "end":
             return None
-        clock = Clock([DAY - 1], "is no exact time") if kind == "datetime" else None
+        clock = Clock([DAY - 1], Doubt("ambiguous", "is no exact time")) if kind == "datetime" else None
     if clock:
         return _on_day(clock, days, phrase, context)
     if period and kind == "datetime":
@@ -233,7 +251,7 @@ def _on_day(clock: Clock, days: Days | None, phrase: Phrase, context: Context) -
         walls += [walls[0] + (day - days.first) for day in days.alternatives if shown.days <= 1]
     moments = [_add(wall, 0) for wall in walls]
     if moments[0].time() != walls[0].time():
-        doubt = doubt or "the clocks skip this time"
+        doubt = doubt or _SKIPPED_DOUBT
     return _Found(list(map(_Interval, moments)), (days and days.doubt) or doubt)
 
 
@@ -276,7 +294,7 @@ def _range(first: Phrase, second: Phrase, kind: SlotType, context: Context) -> _
     intervals = []
     for start, _ in starts.intervals:
         since = start
-        if starts.doubt and isinstance(start, datetime) and starts.doubt.startswith("the clocks"):
+        if starts.doubt == _SKIPPED_DOUBT and isinstance(start, datetime):
             since = start - timedelta(hours=1)
         if not (ends := _resolve(second, kind, replace(context, since=since))):
             continue

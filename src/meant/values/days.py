@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
+from meant.reasons import Doubt
 from meant.values.durations import DAY, read_length
 from meant.values.phrases import CLOCK_KEYS, MONTHS, OFFSETS, STEPS, WEEKDAYS, Phrase
 from meant.values.value import Context
@@ -21,9 +22,12 @@ _YEARS_AHEAD = 20
 _CYCLE = 41
 _RUN_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
-YEAR_DOUBT = "the year was not said"
-_ORDER_DOUBT = "day or month may come first; a region, as in en-GB, settles it"
-_WEEKDAY_DOUBT = "the weekday does not fit the nearest such date"
+_YEAR_DOUBT = Doubt("ambiguous", "the year was not said")
+_WHEN_DOUBT = Doubt("ambiguous", "the year was not said; the slot's `when` can settle it")
+_WEEK_DOUBT = Doubt("ambiguous", "may be a week sooner or later")
+_MIDDLE_DOUBT = Doubt("ambiguous", "is no exact day")
+_ORDER_DOUBT = Doubt("ambiguous", "day or month may come first; a region, as in en-GB, settles it")
+_WEEKDAY_DOUBT = Doubt("ambiguous", "the weekday does not fit the nearest such date")
 
 
 class Days(NamedTuple):
@@ -33,7 +37,7 @@ class Days(NamedTuple):
     following: date | None = None
     """The occurrence after it, for a time of day that has gone by."""
     alternatives: Sequence[date] = ()
-    doubt: str | None = None
+    doubt: Doubt | None = None
 
 
 class NoSuchDay(ValueError):
@@ -57,7 +61,7 @@ def read_days(phrase: Phrase, context: Context) -> Days:
         days = _Calendar(said, context, whole_runs=True).find()
         last = days.last or days.first
         day = {"start": days.first, "middle": days.first + (last - days.first) // 2, "end": last}[edge]
-        return Days(day, doubt="is no exact day" if edge == "middle" and days.last else days.doubt)
+        return Days(day, doubt=_MIDDLE_DOUBT if edge == "middle" and days.last else days.doubt)
     if said.keys() == {"step"} and "period" in phrase:  # `last night`
         said = {"run": "day", "run_step": said["step"]}
     return _Calendar(said, context).find()
@@ -65,7 +69,8 @@ def read_days(phrase: Phrase, context: Context) -> Days:
 
 def _in_either_order(said: dict[str, str], context: Context) -> Days:
     """The language's order, unless only the other gives a date, or one that falls on the weekday."""
-    numbers, language, found = (said.pop("first"), said.pop("other")), context.language, []
+    numbers = [said.pop(key).replace(" ", "") for key in ("first", "other")]
+    language, found = context.language, []
     for day, month in (numbers, numbers[::-1])[:: 1 if language.day_first else -1]:
         with suppress(NoSuchDay):
             found.append(read_days({**said, "day": day, "month": month}, context))
@@ -117,7 +122,7 @@ def _shifted(said: dict[str, str], context: Context) -> Days:
         return Days(day, alternatives=[other + shift for other in base.alternatives], doubt=base.doubt)
     in_week = day + timedelta(WEEKDAYS.index(weekday) - day.weekday())
     if in_week < day and word == "in" and not length.months:
-        return Days(in_week + timedelta(7), alternatives=[in_week], doubt="may be a week sooner")
+        return Days(in_week + timedelta(7), alternatives=[in_week], doubt=_WEEK_DOUBT)
     return Days(in_week, doubt=base.doubt)
 
 
@@ -215,6 +220,9 @@ class _Calendar:
             )
         way = 1 if step > 0 else -1
         day = today + way * timedelta(way * ahead % 7 or 7) + (step - way) * week
+        if word == "following" or (word == "next" and by_week != day == today + timedelta(1)):
+            # Whoever means tomorrow mostly says so.
+            return Days(by_week, alternatives=[day if day != by_week else day + week], doubt=_WEEK_DOUBT)
         # `next Friday` may also be the one of next week.
         return Days(day, alternatives=[by_week] * (by_week != day and word != "coming"))
 
@@ -304,7 +312,7 @@ class _Calendar:
         if word or weekday is not None or self._since or last:
             return Days(first, last, following if not month else None)
         if month and self._when == "past":
-            return Days(first, alternatives=[following], doubt=YEAR_DOUBT)
+            return Days(first, alternatives=[following], doubt=_YEAR_DOUBT)
         if month and not self._when and first != start and start - other <= _RECENT:
-            return Days(first, alternatives=[other], doubt=f"{YEAR_DOUBT}; the slot's `when` can settle it")
+            return Days(first, alternatives=[other], doubt=_WHEN_DOUBT)
         return Days(first, following=None if month else following)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from random import Random
 from typing import NamedTuple
 
-from meant.values.numbers import read_count, to_json
+from meant.values.numbers import Number, read_count, say_number, to_json
 from meant.values.tokens import Token, readings
-from meant.values.value import Value
+from meant.values.value import Context, Value
 
 DAY = 86_400
 
@@ -55,7 +56,7 @@ def read_length(symbols: str) -> Length | None:
     return Length(months, seconds, size >= DAY and seconds % DAY == 0)
 
 
-def read_duration(tokens: Sequence[Token]) -> Value | None:
+def read_duration(tokens: Sequence[Token], _: Context) -> Value | None:
     """In seconds. A bare number is no duration, and nor are months and years, which have no fixed length."""
     for reading in readings(tokens):
         symbols = _LEAD.sub("", reading, count=1).replace("whole ", "")
@@ -66,3 +67,29 @@ def read_duration(tokens: Sequence[Token]) -> Value | None:
         if length and not length.months and (seconds := to_json(round(length.seconds, 6))) is not None:
             return Value(seconds)
     return None
+
+
+def _counted(count: int | str, unit: str, context: Context, in_words: bool = False) -> str:
+    speech = context.language.speech
+    return speech.fill(speech.entry("units")[unit][count not in (1, "1")], in_words, n=count)
+
+
+def draw_duration(context: Context, rng: Random) -> str:
+    speech, in_words, size = context.language.speech, rng.random() < 0.5, rng.random()
+    if size < 0.15:
+        return speech.draw("duration", rng, n=rng.randint(2, 5))
+    minutes = _counted(rng.choice([rng.randint(1, 59), 5 * rng.randint(1, 11)]), "minute", context, in_words)
+    if size < 0.25:
+        return speech.say("and", first=_counted(rng.randint(1, 5), "hour", context, in_words), last=minutes)
+    unit, most = rng.choice([("second", 90), ("hour", 12), ("hour", 48), ("day", 14), ("week", 6)])
+    return minutes if size < 0.55 else _counted(rng.randint(1, most), unit, context, in_words)
+
+
+def say_duration(seconds: Number, context: Context) -> str:
+    parts, speech = [], context.language.speech
+    for unit in ("week", "day", "hour", "minute")[bool(seconds % _SECONDS["week"]) :]:
+        count, seconds = divmod(seconds, _SECONDS[unit])
+        parts += [_counted(int(count), unit, context)] * bool(count)
+    if seconds or not parts:
+        parts.append(_counted(say_number(round(seconds, 6), context), "second", context))
+    return speech.say("and", first=speech.space.join(parts[:-1]), last=parts[-1]) if parts[1:] else parts[0]

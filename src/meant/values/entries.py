@@ -81,7 +81,10 @@ def _at_most(limit: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-RequestLists = Annotated[dict[Label, tuple[Entry, ...]], _at_most(MAX_REQUEST_ENTRIES)]
+_EntryOrValue = Annotated[
+    Entry, BeforeValidator(lambda entry: entry, json_schema_input_type=Entry | str | float)
+]
+RequestLists = Annotated[dict[Label, tuple[_EntryOrValue, ...]], _at_most(MAX_REQUEST_ENTRIES)]
 MODEL_LISTS: TypeAdapter[dict[str, tuple[Entry, ...]]] = TypeAdapter(
     Annotated[dict[Label, tuple[Entry, ...]], _at_most(MAX_ENTRIES)]
 )

@@ -12,6 +12,7 @@ import regex
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from meant.reasons import Doubt
 from meant.sound.distance import sound_distance
 from meant.sound.lexicon import Lexicon
 from meant.text.words import Forms, word_forms
@@ -29,6 +30,9 @@ _MAX_SHORT_WORD = 5
 
 MAX_ALTERNATIVES = 4
 
+_ROUGH_DOUBT = Doubt("unsure_slot", "only sounds like its entry, and may be something else")
+_TIE_DOUBT = Doubt("ambiguous", "fits several entries")
+
 _SHORTLIST = 16
 _MAX_SOUNDS = 100
 _MAX_WORDS = 12
@@ -43,7 +47,7 @@ class Match(NamedTuple):
     kind: MatchKind
     alternatives: tuple[Any, ...] = ()
     """The other entries that fit about as well."""
-    doubt: str | None = None
+    doubt: Doubt | None = None
 
     @property
     def sure(self) -> bool:
@@ -140,7 +144,7 @@ class EntryList:
             return None
         match = self._best(near, "sound")
         if match.sure and not self._is_mishearing(forms, self._names[near[0][1]][0], match.distance):
-            return match._replace(doubt="only sounds like its entry, and may be something else")
+            return match._replace(doubt=_ROUGH_DOUBT)
         return match
 
     def _reach_for(self, said: str) -> float:
@@ -155,9 +159,7 @@ class EntryList:
             value = self._entries[self._names[name][1]].value
             if distance <= least + _TIE and len(values) <= MAX_ALTERNATIVES and value not in values:
                 values.append(value)
-        return Match(
-            values[0], least, kind, tuple(values[1:]), "fits several entries" if values[1:] else None
-        )
+        return Match(values[0], least, kind, tuple(values[1:]), _TIE_DOUBT if values[1:] else None)
 
     def _is_mishearing(self, heard: Forms, name: Forms, distance: float) -> bool:
         """Whether a recogniser would write these words for the name, rather than for something else."""

@@ -6,9 +6,16 @@ from functools import partial
 from typing import NamedTuple
 
 from meant.lang.vocabulary import Language
+from meant.reasons import Doubt
 from meant.text.fields import SlotType
 from meant.text.lexemes import split_lexemes
-from meant.values.codes import PHONE_DIGITS, is_explained, is_spelt
+from meant.values.dates import is_impossible_date
+from meant.values.emails import email_around, find_emails
+from meant.values.names import find_names, name_around
+from meant.values.parties import find_parties
+from meant.values.phones import PHONE_DIGITS
+from meant.values.ranges import is_bound as is_bound
+from meant.values.spelling import is_correction, is_explained, is_spelt
 from meant.values.tokens import Token
 from meant.values.typed import MOMENT_TYPES, SPELT_TYPES, read_tokens
 from meant.values.value import Context, Value
@@ -19,7 +26,7 @@ MAX_TRIES = 300
 _MAX_TOKENS = 12
 _MIN_CODE = 4
 _LINKS = {"", "about", "the", "of", "of the", "at", "in", "and", "from", "between", "to", "until", "-", "/"}
-_LINKS |= {"until the", "until at", "from the", "number", "piece", "qualifier"}
+_LINKS |= {"until the", "until at", "from the", "number", "piece", "qualifier", "or", "but", "either", "mere"}
 # Before a number, these say what kind it is: `at 5`, `the 5`, `in 2027`, `from 5 to 7`.
 _LEADS = {"the", "of the", "at", "in", "from", "between"}
 _CALENDAR = (
@@ -57,6 +64,14 @@ def is_link(token: Token) -> bool:
     return bool(token.meanings) and token.meanings[0] in _LINKS and not token.is_numeral
 
 
+def _may_start(token: Token) -> bool:
+    return not is_link(token) or is_bound(token) or "between" in token.meanings
+
+
+def _may_end(token: Token) -> bool:
+    return not is_link(token) or is_bound(token) or "#" in token.meanings
+
+
 def ends_range(token: Token) -> bool:
     return any(meaning.startswith("until") for meaning in token.meanings)
 
@@ -89,6 +104,19 @@ class MentionFinder:
                 return led or read_tokens(kind, said, context)
         return read_tokens(kind, said, context)
 
+    def _mention(
+        self, kind: SlotType, tokens: Sequence[Token], span: range, context: Context
+    ) -> Mention | None:
+        """Words that rule out any one value are a mention too, or part of them would pass for one."""
+        said, value = tokens[span.start : span.stop], self.read(kind, tokens, span, context)
+        if not value and kind not in SPELT_TYPES:
+            rest = said["every" in said[0].meanings : len(said) - ("inexact" in said[-1].meanings)]
+            if len(rest) < len(said) and read_tokens(kind, rest, context):
+                value = Value(None, doubt=Doubt("no_value", f"is no one {kind}"))
+            elif kind in ("date", "datetime") and is_impossible_date(said):
+                value = Value(None, doubt=Doubt("no_value", "is no day of the calendar"))
+        return value and Mention(said[0].start, said[-1].end, value)
+
     def around(
         self, kind: SlotType, tokens: Sequence[Token], span: range, context: Context
     ) -> Iterator[Mention]:
@@ -101,19 +129,23 @@ class MentionFinder:
                 first -= 1
             while last < len(tokens) and tokens[last].meanings and last - span.start < _MAX_TOKENS:
                 last += 1
-            starts = [i for i in range(first, span.start) if not is_link(tokens[i])]
+            starts = [i for i in range(first, span.start) if _may_start(tokens[i])]
             starts = [i for i in starts if not _is_in_idiom(tokens[: i + 1], i, context.language)]
-            stops = [i + 1 for i in range(span.stop, last) if not is_link(tokens[i])]
+            stops = [i + 1 for i in range(span.stop, last) if _may_end(tokens[i])]
             stops = [i for i in stops if not _is_in_idiom(tokens[i - 1 :], 0, context.language)]
             spans = [range(start, stop) for start in (*starts, span.start) for stop in (span.stop, *stops)]
+            parties = _parties(kind, tokens, context)
+            spans += [party for party in parties if party.start <= span.start and span.stop <= party.stop]
         for wider in sorted(spans, key=len, reverse=True):
-            if wider != span and (value := self.read(kind, tokens, wider, context)):
-                yield Mention(tokens[wider.start].start, tokens[wider.stop - 1].end, value)
+            if wider != span and (mention := self._mention(kind, tokens, wider, context)):
+                yield mention
 
     def _spelt_around(
         self, kind: SlotType, tokens: Sequence[Token], span: range, context: Context
     ) -> list[range]:
         """A code takes in all that is spelt beside it. A pattern may ask for an everyday word more."""
+        if kind == "email":
+            return email_around(tokens, span)
         run = spelt_run(kind, tokens, span)
         if not context.settings.pattern:
             return [run]
@@ -127,14 +159,16 @@ class MentionFinder:
     ) -> list[Mention]:
         """The values that stand out as such with no tagger's help, each the longest from its first word."""
         among, found = range(len(tokens)) if among is None else among, []
-        at = among.start
+        at, marked = among.start, _marked(kind, tokens[: among.stop], context)
         while at < among.stop:
-            for span in self._starting(kind, tokens, range(at, among.stop), context):
-                if _stands_out(kind, tokens, span, context) and (
-                    value := self.read(kind, tokens, span, context)
-                ):
-                    if kind not in SPELT_TYPES or _is_long_enough(kind, value, context):
-                        found.append(Mention(tokens[span.start].start, tokens[span.stop - 1].end, value))
+            spans = [span for span in marked if span.start == at]
+            if kind not in ("name", "email"):
+                others = self._starting(kind, tokens, range(at, among.stop), context)
+                spans += [span for span in others if _stands_out(kind, tokens, span, context)]
+            for span in spans:
+                if mention := self._mention(kind, tokens, span, context):
+                    if kind not in ("code", "phone") or _is_long_enough(kind, mention.value, context):
+                        found.append(mention)
                     at = span.stop - 1
                     break
             at += 1
@@ -153,16 +187,29 @@ class MentionFinder:
                 if run.start < at and _continues(kind, tokens, at - 1)
                 else self._spelt_around(kind, tokens, run, context)
             )
-        if not tokens[at].meanings or is_link(tokens[at]):
+        if not tokens[at].meanings or not _may_start(tokens[at]):
             return []
         spans, has_cue = [], False
         for i in free[:_MAX_TOKENS]:
             if not tokens[i].meanings:
                 break
             has_cue = has_cue or any(map(_IS_CUE[kind], tokens[i].meanings))
-            if has_cue and not is_link(tokens[i]):
+            if has_cue and _may_end(tokens[i]):
                 spans.append(range(at, i + 1))
         return spans[::-1]
+
+
+def _parties(kind: SlotType, tokens: Sequence[Token], context: Context) -> list[range]:
+    return (
+        [overlapping(tokens, *edges) for edges in find_parties(tokens, context)] if kind == "number" else []
+    )
+
+
+def _marked(kind: SlotType, tokens: Sequence[Token], context: Context) -> list[range]:
+    """The spans that a type finds by words of its own."""
+    if kind in ("name", "email"):
+        return list(find_names(tokens) if kind == "name" else find_emails(tokens))
+    return _parties(kind, tokens, context)
 
 
 def _continues(kind: SlotType, tokens: Sequence[Token], at: int) -> bool:
@@ -174,15 +221,19 @@ def _continues(kind: SlotType, tokens: Sequence[Token], at: int) -> bool:
             token.is_numeral or token.meanings[:1] == ("double",) for token in tokens[max(0, at - 1) : at + 3]
         )
     if kind == "phone":
-        return tokens[at].is_numeral or meanings[:1] in (("double",), ("triple",), ("+",))
+        return tokens[at].is_numeral or meanings[:1] in (("double",), ("triple",), ("+",), ("#",))
     return is_spelt(tokens, at) or any(is_explained(tokens, at - back) for back in range(3))
 
 
 def spelt_run(kind: SlotType, tokens: Sequence[Token], span: range) -> range:
     """`span` with the letters and digits that are spelt on either side of it."""
+    if kind in ("name", "email"):
+        return name_around(tokens, span) if kind == "name" else [span, *email_around(tokens, span)][-1]
 
     def is_mark(at: int) -> bool:
-        return 0 <= at < len(tokens) and tokens[at].meanings[:1] in (("-",), ("",))
+        return is_correction(tokens, at) or (
+            0 <= at < len(tokens) and tokens[at].meanings[:1] in (("-",), ("",))
+        )
 
     is_part = partial(_continues, kind, tokens)
     start, stop = span.start, span.stop

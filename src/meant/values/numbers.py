@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
+from random import Random
 
+from meant.reasons import Doubt
 from meant.values.numerals import MAX_DIGITS
 from meant.values.numerals import to_digits as to_digits
+from meant.values.parties import names_people, read_party
 from meant.values.tokens import Token, readings
-from meant.values.value import Value
+from meant.values.value import Context, Measure, Value
 
 Number = int | float
 
@@ -30,21 +34,27 @@ _MONEY = re.compile(rf"({_WHOLE}|a) currency (?:and )?(\d\d |\d (?=cent))(?:cent
 _ORDINAL = re.compile(rf"(?:the )?(?:number )?({_WHOLE})(?:th(?: 1)?)? ")
 
 _PREFIXES = {"currency", "percent"}
-_UNITS = {
-    *_PREFIXES,
-    "cent",
-    "degree",
-    "piece",
-    "second",
-    "minute",
-    "hour",
-    "day",
-    "night",
-    "week",
-    "month",
-    "year",
+_MEASURES: dict[str, Measure] = {
+    "currency": "money",
+    "cent": "money",
+    "percent": "percent",
+    "degree": "degree",
 }
-_NEVER_IN_UNIT = {"and", "until", "qualifier", "minus", "plus", "point", "below_zero", *_PARTS}
+_MEASURES |= dict.fromkeys(("second", "minute", "hour", "day", "night", "week", "month", "year"), "time")
+_UNITS = {*_MEASURES, "piece", "mere"}
+_NEVER_IN_UNIT = {
+    "and",
+    "or",
+    "until",
+    "qualifier",
+    "every",
+    "inexact",
+    "minus",
+    "plus",
+    "point",
+    "below_zero",
+}
+_NEVER_IN_UNIT |= {"at_least", "at_most", "or_more", "or_less", *_PARTS}
 _UNIT_ENDS = {"of", "the", "at", "in", "about", ""}
 
 
@@ -98,6 +108,9 @@ def _split_unit(tokens: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Toke
     number, unit = list(tokens[:start]), list(tokens[start:])
     if unit and "below_zero" in unit[-1].meanings:
         number.append(unit.pop())
+    if len(unit) > 2 and "half" in unit[-1].meanings:  # `two kilos and a half`
+        at = next((i for i, token in enumerate(unit) if "and" in token.meanings), len(unit))
+        number, unit = number + unit[at:], unit[:at]
     while unit and unit[-1].meanings and unit[-1].meanings[0] in _UNIT_ENDS:
         unit.pop()
     if unit and number[-1].meanings[:1] in (("of",), ("-",)):  # `a dozen of eggs`, `a 5-star`
@@ -114,7 +127,11 @@ def _text(tokens: Sequence[Token]) -> str | None:
     return "".join(gap + token.text for gap, token in zip(gaps, tokens, strict=True)) or None
 
 
-def read_number(tokens: Sequence[Token]) -> Value | None:
+def read_number(tokens: Sequence[Token], context: Context) -> Value | None:
+    return read_party(tokens, context) or _read_amount(tokens, context)
+
+
+def _read_amount(tokens: Sequence[Token], context: Context) -> Value | None:
     at = int(tokens[0].meanings[:1] in (("minus",), ("about",)))
     prefix = tokens[at : at + 1] if tokens[at + 1 :] and _PREFIXES.intersection(tokens[at].meanings) else []
     tokens = [token for token in tokens if token not in prefix]
@@ -122,10 +139,20 @@ def read_number(tokens: Sequence[Token]) -> Value | None:
         return _read_money(tokens)
     for symbols in readings(parts[0]):
         if (count := _signed(symbols)) is not None and (number := to_json(count)) is not None:
-            before, after = _text(prefix), _text(parts[1])
-            doubt = f"{after!r} may be a scale" if before and after and len(after) <= 2 else None  # `$5m`
-            return Value(number, unit=" ".join(filter(None, (before, after))) or None, doubt=doubt)
+            return _with_unit(number, prefix, parts[1], context)
     return None
+
+
+def _with_unit(number: Number, prefix: Sequence[Token], unit: Sequence[Token], context: Context) -> Value:
+    before, after = _text(prefix), _text(unit)
+    measures = (_MEASURES.get(meaning) for token in (*prefix, *unit[:2]) for meaning in token.meanings)
+    measure = "person" if names_people(unit, context) else next(filter(None, measures), None)
+    doubt = None
+    if before and after and len(after) <= 2:  # `$5m`
+        doubt = Doubt("ambiguous", f"{after!r} may be a scale")
+    elif after and len(after) == 1 and after.isascii() and (not measure or unit[0].text in "dD"):  # `14b`
+        doubt = Doubt("ambiguous", f"{after!r} is no part of a number")
+    return Value(number, (), " ".join(filter(None, (before, after))) or None, doubt, measure)
 
 
 def _read_money(tokens: Sequence[Token]) -> Value | None:
@@ -133,14 +160,42 @@ def _read_money(tokens: Sequence[Token]) -> Value | None:
     for symbols in readings(tokens):
         if found := _MONEY.fullmatch(symbols):
             unit = next(token.text for token in tokens if "currency" in token.meanings)
-            return Value(to_json(_whole(found[1], 1) + Fraction(int(found[2]), 100)), unit=unit)
+            return Value(
+                to_json(_whole(found[1], 1) + Fraction(int(found[2]), 100)), unit=unit, measure="money"
+            )
     return None
 
 
-def read_ordinal(tokens: Sequence[Token]) -> Value | None:
+def read_ordinal(tokens: Sequence[Token], _: Context) -> Value | None:
     """`the twenty first`, `21st` and `21` are all 21."""
     for number, unit in filter(None, ((tokens, ()), _split_unit(tokens))):
         for symbols in readings(number):
             if found := _ORDINAL.fullmatch(symbols):
                 return Value(int(found[1]), unit=_text(unit))
     return None
+
+
+def draw_number(context: Context, rng: Random) -> str:
+    """Mostly small, as the numbers that people say are."""
+    language, size = context.language, rng.random()
+    if size < 0.03:
+        whole, part = rng.randint(1, 20), rng.randint(1, 9)
+        return language.speech.draw("decimal", rng, whole=whole, part=part, mark=language.decimal_mark)
+    if size < 0.9:
+        number = rng.randint(1, 12) if size < 0.65 else rng.randint(0, 100)
+    else:
+        number = rng.choice([rng.randint(100, 999), rng.randint(1, 99) * 100])
+    return language.speech.fill("{n}", rng.random() < 0.5, n=number)
+
+
+def say_number(number: Number, context: Context) -> str:
+    digits = f"{Decimal(str(abs(number))):f}".replace(".", context.language.decimal_mark)
+    return context.language.speech.say("minus", n=digits) if number < 0 else digits
+
+
+def draw_ordinal(context: Context, rng: Random) -> str:
+    return context.language.speech.draw("ordinal", rng, n=rng.randint(1, rng.choice([5, 12, 31])))
+
+
+def say_ordinal(number: int, context: Context) -> str:
+    return context.language.speech.say("nth", n=number)

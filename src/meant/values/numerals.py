@@ -47,6 +47,12 @@ def _convert(words: str, code: str) -> tuple[str, bool] | None:
     return (found[1], bool(found[2])) if found else None
 
 
+def _standard(words: str, language: Language) -> str:
+    for said, written in language.colloquial.items():
+        words = words.lower().replace(said, written)
+    return words
+
+
 def _means(lexeme: Lexeme, language: Language) -> tuple[str, ...]:
     return language.words.phrases.get((lexeme.form,), ())
 
@@ -58,7 +64,7 @@ def _small(lexemes: Sequence[Lexeme], at: int, language: Language) -> Numeral | 
         return Numeral(first.form, False, at + 1) if len(first.form) <= MAX_DIGITS else None
     if first.form in language.numerals:
         return Numeral(str(language.numerals[first.form]), False, at + 1)
-    found = _convert(first.text, language.code)
+    found = _convert(_standard(first.text, language), language.code)
     if not found and "1" not in _means(first, language):
         return None
     best, words = Numeral(*(found or ("1", False)), at + 1), first.text
@@ -66,7 +72,7 @@ def _small(lexemes: Sequence[Lexeme], at: int, language: Language) -> Numeral | 
         if best.digits == "0" or stop > best.stop + 2 or lexeme.form in language.scales:
             break
         words += f" {lexeme.text}"
-        if found := _convert(words, language.code):
+        if found := _convert(_standard(words, language), language.code):
             best = Numeral(*found, stop)
     return best
 

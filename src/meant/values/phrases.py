@@ -15,7 +15,7 @@ MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-STEPS = {"before_last": -2, "last": -1, "this": 0, "next": 1, "coming": 1, "after_next": 2}
+STEPS = {"before_last": -2, "last": -1, "this": 0, "next": 1, "coming": 1, "following": 1, "after_next": 2}
 OFFSETS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 CLOCK_KEYS = frozenset(
     {"hour", "minute", "second", "off", "way", "toward", "compact", "lone", "meridiem", "period", "minutes"}
@@ -32,6 +32,7 @@ _ANY_YEAR = r"(?P<year>\d{4}|\d\d) "
 _MARK = "(?:[-/] )?"
 _OF = "(?:[-/] |of )?(?:the )?"
 _NUMBERS = r"(?P<first>\d\d?){0}(?P<other>\d\d?)"
+_PERIOD = "dawn|morning|midday|afternoon|evening|night"
 _RUN = "(?P<run>day|weekend|week|month|quarter|year) "
 _HOUR = r"(?P<hour>\d\d?|noon|midnight) "
 _OCLOCK = "(?:oclock )?"
@@ -61,7 +62,7 @@ _PATTERNS = [
     ("date", _MONTH),
     ("date", r"(?P<month>\d\d?) [-/] (?P<year>\d{4}) "),
     ("date", r"(?P<year>\d{4}) [-/] (?P<month>\d\d?) "),
-    ("date", r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d) "),
+    ("date", r"(?P<year>(?:19|20)\d\d)(?P<month>0\d|1[0-2])(?P<day>\d\d) "),
     ("date", r"(?<=day )(?P<day>1[3-9]|[23]\d) (?!\d|oclock|hour)"),
     ("year", f"(?P<named>in year|in|year) {_YEAR}"),
     ("year", f"{_YEAR}(?P<named>year) "),
@@ -77,6 +78,8 @@ _PATTERNS = [
     ("now", "(?P<now>now) "),
     ("clock", rf"{_NO_DAY}(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?::(?P<second>\d\d))? (?:oclock |hour )?"),
     ("clock", rf"{_OFF}(?P<way>past|after|to|before) (?:at )?(?P<toward>half )?{_HOUR}{_OCLOCK}"),
+    ("clock", f"{_HOUR}{_OCLOCK}(?:of |in )?(?P<period>{_PERIOD}) (?P<way>minus) {_OFF}"),
+    ("clock", f"{_HOUR}{_OCLOCK}(?:of |in )?(?P<period>{_PERIOD}) and_minutes {_MINUTE}"),
     ("clock", f"(?P<way>minus) {_OFF}{_HOUR}{_OCLOCK}"),
     ("clock", f"{_HOUR}{_OCLOCK}(?:(?P<meridiem>am|pm) )?(?P<way>minus) {_OFF}"),
     (
@@ -87,25 +90,28 @@ _PATTERNS = [
     ("clock", rf"{_NO_DAY}(?P<hour>\d\d?) (?=\d\d |0 \d ){_MINUTE}{_OCLOCK}"),
     ("clock", f"(?P<hour>noon|midnight) (?!12 ){_MINUTE}"),
     ("clock", rf"{_NO_DAY}(?P<compact>\d{{3,4}}) (?:oclock |hour )?"),
-    ("clock", r"0 (?P<compact>\d{3}|\d \d\d) (?:oclock |hour )?"),
+    ("clock", r"(?P<compact>0 \d{3}|0 \d \d\d|0 \d 0 \d) (?:oclock |hour )?"),
     ("clock", f"(?P<toward>half|quarter|3 quarter) {_HOUR}{_OCLOCK}"),
     ("clock", f"{_HOUR}oclock "),
     ("clock", "(?P<hour>noon|midnight) "),
     ("clock", r"(?P<hour>\d\d?) (?=am |pm )"),
     ("clock", rf"{_NO_DAY}(?<![-/] )(?<!\d )(?P<lone>)(?P<hour>\d\d?) (?![-/] \d|\d)"),
     ("meridiem", "(?P<meridiem>am|pm) "),
-    ("period", "(?P<period>dawn|morning|midday|afternoon|evening|night|noon|midnight) "),
+    ("period", f"(?P<period>{_PERIOD}|noon|midnight) "),
     ("shift", f"(?P<shift>in|after) {_LENGTH}(?:later )?"),
-    ("stretch", rf"(?P<stretch>next|coming|last) (?=\d){_LENGTH}"),
+    ("stretch", rf"(?P<stretch>next|coming|following|last) (?=\d){_LENGTH}"),
     ("shift", f"(?P<shift>back) {_LENGTH}(?:ago )?"),
     ("shift", f"{_LENGTH}(?P<shift>later|ago|after|before|from) "),
     ("shift", f"(?<!at )(?!second |minute |hour |day |month |year ){_LENGTH}"),
     # These numbers are only a date where they are nothing else.
+    ("date", r"(?<=day )(?P<day>\d\d?) (?=at |\d\d?[:.]|\d\d? (?:am|pm|oclock))"),
     ("date", f"{_NO_TIME}{_DAY}{_OF}{_MONTH}{_OF}{_SHORT_YEAR}"),
     ("date", f"{_MONTH}{_OF}{_DAY}{_OF}{_SHORT_YEAR}"),
     ("date", rf"{_DAY}(?:of (?:the )?|(?=\d\d?th ))(?P<month>\d\d?)(?:th)? {_OF}{_SHORT_YEAR}"),
     ("date", _NO_TIME + _NUMBERS.format("[.]") + " "),
-    ("date", _NO_TIME + _NUMBERS.format(" (?:0 )?") + r" (?P<year>\d{4}|(?:19|20) (?:0 \d|\d\d)|\d\d) "),
+    ("date", f"{_NO_TIME}(?:0 )?{_NUMBERS.format(' (?:0 )?')} {_YEAR}"),
+    ("date", f"{_NO_TIME}(?:0 )?{_NUMBERS.format(' (?:0 )?')} {_SHORT_YEAR}"),
+    ("date", r"^(?P<first>\d ?\d) ?(?P<other>\d ?\d) ?(?P<year>(?:1 ?9 ?|2 ?0 ?)?\d ?\d) $"),
     ("date", rf"{_MONTH}{_OF}(?P<year>3[2-9]|[4-9]\d) "),
     ("date", rf"{_NO_TIME}(?P<bare>)(?P<day>\d\d?) (?=$|of |{_STEP})"),
     ("year", f"^(?P<named>){_YEAR}$"),

@@ -12,8 +12,12 @@ from meant.text.fields import SlotType
 MatchKind = Literal["exact", "spelling", "sound"]
 
 MAX_PATTERN = 500
+MOMENT_TYPES: tuple[SlotType, ...] = ("date", "time", "datetime")
+RANGE_TYPES: tuple[SlotType, ...] = ("number", "duration", *MOMENT_TYPES)
 # The settings that only some types have.
+_TYPES: dict[str, tuple[SlotType, ...]]
 _TYPES = {"when": ("date", "datetime"), "between": ("time", "datetime"), "pattern": ("code", "phone")}
+_TYPES |= {"range": RANGE_TYPES}
 
 
 def _check_clock(given: object) -> str:
@@ -50,6 +54,8 @@ class SlotSettings(BaseModel):
     """The first and last time of day that the slot may hold. It settles am or pm."""
     pattern: _Pattern | None = None
     """A regular expression that the whole of a code or phone number must match."""
+    range: bool | None = None
+    """Whether the program can take a range here. By default, it can if the examples have one."""
 
     def misfits(self, kind: SlotType | None) -> list[str]:
         """What is wrong with these settings on a slot of this type."""

@@ -26,7 +26,12 @@ _LAKHS = re.compile(r"[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)\.(\d\d?)")
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?")
 _ORDINAL_MARK = re.compile(r"(?<=\d) th\b|\bnth (\d+)")
-_IDLE = re.compile(r"\b(?:the (?!\d)|piece |about )")
+_IDLE = re.compile(r"\b(?:the (?!\d)|piece |about |mere (?=\d|half|quarter|second|minute|hour))")
+# `the week after next`, but not `after next Friday`.
+_TWO_STEPS = re.compile(r"(?<=.)\b(after(?= next)|before(?= last)) (\w+) (?=$|at |in |\d)")
+_WRITTEN_HALF = re.compile(r"(?<=and )(?:a )?1 / 2 ")
+_APOSTROPHES = ("'", "’", "\u02bc")
+_CENTURY = range(2000, 2100)
 
 
 class Token(NamedTuple):
@@ -35,17 +40,39 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+    gap: str = " "
+    """The text between the token before and this one."""
 
     @property
     def is_numeral(self) -> bool:
         return bool(self.meanings) and self.meanings[-1].lstrip(".")[:1].isdecimal()
 
 
+AT = Token(("at",), "", 0, 0)
+"""For joining a day and a time."""
+
+
 def tokenise(
     text: str, language: Language, start: int = 0, end: int | None = None, *, spelt: bool = False
 ) -> list[Token]:
-    """The longest phrase or number wins at each word. What is `spelt` is a code or a phone number."""
+    """The longest phrase or number wins at each word. What is `spelt` is a code, a name or the like."""
     lexemes, vocabulary = split_lexemes(text, start, end), language.spelling if spelt else language.words
+    return _tokenise(text, lexemes, language, vocabulary, spelt)
+
+
+def retokenise(tokens: Sequence[Token], language: Language, vocabulary: Vocabulary) -> list[Token]:
+    """The same text by other words."""
+    text = " " * tokens[0].start + written(tokens)
+    return _tokenise(text, split_lexemes(text), language, vocabulary, False)
+
+
+def written(tokens: Sequence[Token]) -> str:
+    return "".join(token.gap * (i > 0) + token.text for i, token in enumerate(tokens))
+
+
+def _tokenise(
+    text: str, lexemes: Sequence[Lexeme], language: Language, vocabulary: Vocabulary, spelt: bool
+) -> list[Token]:
     forms, tokens, at = tuple(lexeme.form for lexeme in lexemes), [], 0
     while at < len(lexemes):
         lexeme = lexemes[at]
@@ -69,10 +96,20 @@ def tokenise(
             meanings = ("currency",)
         elif not meanings and language.compounds and not spelt:
             meanings = _compound(lexeme.form, vocabulary)
-        last = lexemes[stop - 1].end
-        tokens.append(Token(meanings, text[lexeme.start : last], lexeme.start, last))
+        if spelt and stop < len(lexemes) and _is_clitic(text, lexemes, stop):
+            meanings, stop = ("word",), stop + 1
+        elif stop == at + 1 and _is_clitic(text, lexemes, at) and lexeme.form in ("s", "m", "d", "t"):
+            meanings = ()
+        last, gap = lexemes[stop - 1].end, text[lexemes[at - 1].end : lexeme.start] if at else " "
+        tokens.append(Token(meanings, text[lexeme.start : last], lexeme.start, last, gap))
         at = stop
     return tokens
+
+
+def _is_clitic(text: str, lexemes: Sequence[Lexeme], at: int) -> bool:
+    """Whether an apostrophe joins this to the word before. The `s` of `it's` is no letter and no second."""
+    before, own = lexemes[at - 1], lexemes[at]
+    return text[before.end : own.start] in _APOSTROPHES and (before.form + own.form).isalpha()
 
 
 def _phrase(forms: tuple[str, ...], at: int, vocabulary: Vocabulary) -> tuple[tuple[str, ...], int]:
@@ -98,6 +135,10 @@ def _symbol(numeral: Numeral) -> str:
 
 
 def _spoken(lexemes: Sequence[Lexeme], at: int, numeral: Numeral, language: Language) -> tuple[str, ...]:
+    if numeral.stop > at + 2 and int(numeral.digits) % 10_000 in _CENTURY and len(numeral.digits) == 5:
+        year = read_numeral(lexemes[: numeral.stop], at + 1, language, False)
+        if year and int(year.digits) in _CENTURY:  # `May twenty two thousand one` is a day and a year.
+            return numeral.digits, f"{int(numeral.digits) // 10_000 * 10} {year.digits}"
     if numeral.scale >= 1000:  # The scale may belong to more, as in `one point five million`.
         count = "" if numeral.stop == at + 1 else f"{int(numeral.digits) // numeral.scale} "
         return f"{count}x{numeral.scale}", numeral.digits
@@ -142,4 +183,5 @@ def readings(tokens: Sequence[Token]) -> Iterator[str]:
     """The ways to take the words, likeliest first. Every symbol is followed by a space."""
     for meanings in islice(product(*(token.meanings for token in tokens)), MAX_READINGS):
         symbols = _IDLE.sub("", "".join(f"{meaning} " for meaning in meanings if meaning))
+        symbols = _WRITTEN_HALF.sub("a half ", _TWO_STEPS.sub(r"\1_\2 ", symbols))
         yield _ORDINAL_MARK.sub(r"\1th", symbols) if "th " in symbols else symbols

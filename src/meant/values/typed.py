@@ -1,30 +1,58 @@
 """The value of a slot that has a type."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache
-from typing import Any, get_args
+from functools import lru_cache, partial
+from random import Random
+from typing import Any, NamedTuple, get_args
 
 from pydantic import ValidationError
 
 from meant.errors import MeantError, describe, excerpt
 from meant.lang import languages
 from meant.lang.vocabulary import VALUES, load_language
+from meant.reasons import Doubt
 from meant.text.fields import SlotType, check_language, check_text
-from meant.values.codes import read_code, read_phone
-from meant.values.dates import read_moment, read_now
-from meant.values.durations import read_duration
-from meant.values.numbers import read_number, read_ordinal
+from meant.values import codes, durations, emails, names, numbers, phones, spoken_dates
+from meant.values.dates import ANY_TIME, read_moment, read_now
+from meant.values.ranges import read_range, say_range
+from meant.values.settings import MOMENT_TYPES as MOMENT_TYPES
+from meant.values.settings import RANGE_TYPES as RANGE_TYPES
 from meant.values.settings import SlotSettings
+from meant.values.spelling import without_lead
 from meant.values.tokens import Token, tokenise
 from meant.values.value import Context, Value
 
 MAX_TOKENS = 24
 MAX_SPELT_TOKENS = 100
 
-SPELT_TYPES = ("code", "phone")
-MOMENT_TYPES: tuple[SlotType, ...] = ("date", "time", "datetime")
+SPELT_TYPES: tuple[SlotType, ...] = ("code", "phone", "name", "email")
 NO_SETTINGS = SlotSettings()
+
+_MAX_DRAWS = 30
+
+
+class _Type(NamedTuple):
+    """What is spelt is also said with `spell`, and a name or an address is drawn with words to make it of."""
+
+    read: Callable[[Sequence[Token], Context], Value | None]
+    draw: Callable[..., str]
+    say: Callable[..., str]
+
+
+_TYPES: dict[SlotType, _Type] = {
+    "number": _Type(numbers.read_number, numbers.draw_number, numbers.say_number),
+    "ordinal": _Type(numbers.read_ordinal, numbers.draw_ordinal, numbers.say_ordinal),
+    "duration": _Type(durations.read_duration, durations.draw_duration, durations.say_duration),
+    "date": _Type(partial(read_moment, "date"), spoken_dates.draw_date, spoken_dates.say_moment),
+    "time": _Type(partial(read_moment, "time"), spoken_dates.draw_time, spoken_dates.say_moment),
+    "datetime": _Type(partial(read_moment, "datetime"), spoken_dates.draw_datetime, spoken_dates.say_moment),
+    "code": _Type(codes.read_code, codes.draw_code, codes.say_code),
+    "phone": _Type(phones.read_phone, phones.draw_phone, phones.say_phone),
+    "name": _Type(names.read_name, names.draw_name, names.say_name),
+    "email": _Type(emails.read_email, emails.draw_email, emails.say_email),
+}
 
 
 def read_value(
@@ -42,7 +70,7 @@ def read_value(
     try:
         given = SlotSettings(**settings) if settings else NO_SETTINGS
     except ValidationError as error:
-        raise MeantError(describe(error, ("when", "between", "pattern"))) from None
+        raise MeantError(describe(error, ("when", "between", "pattern", "range"))) from None
     checked = {}
     for name, check, argument in ("text", check_text, text), ("language", check_language, language):
         try:
@@ -84,17 +112,72 @@ def read_text(kind: SlotType, text: str, context: Context) -> Value | None:
 
 def read_tokens(kind: SlotType, tokens: Sequence[Token], context: Context) -> Value | None:
     """`None` unless every token is understood."""
-    if not 0 < len(tokens) <= (MAX_SPELT_TOKENS if kind in SPELT_TYPES else MAX_TOKENS):
+    if len(tokens) > (MAX_SPELT_TOKENS if kind in SPELT_TYPES else MAX_TOKENS):
         return None
-    match kind:
-        case "number":
-            return read_number(tokens)
-        case "ordinal":
-            return read_ordinal(tokens)
-        case "duration":
-            return read_duration(tokens)
-        case "code":
-            return read_code(tokens, context)
-        case "phone":
-            return read_phone(tokens, context)
-    return read_moment(tokens, kind, context)
+
+    def read(kind: SlotType, tokens: Sequence[Token]) -> Value | None:
+        return _TYPES[kind].read(tokens, context) if tokens else None
+
+    if kind in SPELT_TYPES:
+        return read(kind, _without_keys(kind, without_lead(tokens), context))
+    return read_range(kind, _without_keys(kind, tokens, context), context, read) if tokens else None
+
+
+def _without_keys(kind: SlotType, tokens: Sequence[Token], context: Context) -> Sequence[Token]:
+    """The digits of `DTMF: 1 2 #`, where the keys of one number are no separate numbers."""
+    keys = tokens[bool(tokens) and "keypad" in tokens[0].meanings :]
+    if keys and "#" in keys[-1].meanings and "#" not in (context.settings.pattern or ""):
+        keys = keys[:-1]
+    if not keys or len(keys) == len(tokens):
+        return tokens
+    if kind in SPELT_TYPES or not (digits := "".join(key.text for key in keys)).isdecimal():
+        return keys
+    return tokenise(digits, context.language)
+
+
+def why_unread(kind: SlotType, text: str, context: Context) -> Doubt:
+    """The doubt of a slot whose text has no value."""
+    pattern = context.settings.pattern
+    if kind in ("code", "phone"):
+        is_begun = any(
+            codes.may_go_on(kind, piece, context) for piece in codes.read_piece(kind, text, context)
+        )
+    else:
+        is_begun = kind == "email" and any(read_text(kind, text + end, context) for end in (" com", ".com"))
+    if is_begun:
+        return Doubt("incomplete", "is only the start of a value")
+    return Doubt("no_value", f"is not read as a {kind}" + " that fits the slot's `pattern`" * bool(pattern))
+
+
+def draw_phrase(
+    kind: SlotType, context: Context, rng: Random, *, bounded: bool = False, names: Sequence[str] = ()
+) -> str:
+    """Words that a caller might say for the slot, with no `at` before them and no unit.
+
+    `bounded` asks for a range, of a type that has them. `names` are words to make names and addresses of.
+    It is empty if nothing is found that fits the slot's `pattern`.
+    """
+    context = replace(context, now=context.now or ANY_TIME)
+    draw = partial(_TYPES[kind].draw, context, rng, *[names] * (kind in ("name", "email")))
+    bounded, family = bounded and kind in RANGE_TYPES, "moment" if kind in MOMENT_TYPES else "amount"
+    speech = context.language.speech
+    wording = rng.choice(speech.wordings(family)) if bounded else "{start}"
+    # Not every two values are a range, nor is every word a name.
+    for _ in range(_MAX_DRAWS):
+        phrase = speech.fill(wording, False, start=draw(), end=draw()) if bounded else draw()
+        found = read_text(kind, phrase, context)
+        if not phrase or (found and isinstance(found.value, dict) == bounded):
+            return phrase
+    return draw_phrase(kind, context, rng) if bounded else ""
+
+
+def say_value(kind: SlotType, value: Any, context: Context, *, spell: bool = False) -> str:
+    """As a person would say it. `spell` adds a name's letters, or a word to each letter of a code."""
+    say = partial(_TYPES[kind].say, context=context)
+    if kind in SPELT_TYPES:
+        return say(value, spell=spell)
+    return (
+        say_range(kind, value, context, say)
+        if isinstance(value, dict) and kind not in MOMENT_TYPES
+        else say(value)
+    )

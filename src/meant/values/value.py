@@ -2,17 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from meant.lang.vocabulary import Language
+from meant.reasons import Doubt
 from meant.values.settings import SlotSettings
+
+Measure = Literal["time", "money", "percent", "degree", "person"]
 
 
 class Value(NamedTuple):
     value: Any
     alternatives: tuple[Any, ...] = ()
     unit: str | None = None
-    doubt: str | None = None
+    doubt: Doubt | None = None
+    measure: Measure | None = None
+    """What the unit is one of, where the language knows it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,226 @@
+"""People's names, which may be spelt: `Shaw, S-H-A-W`, `S for sugar M Y`, `Catherine with a K`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+import regex
+from rapidfuzz.distance import Indel, Levenshtein
+
+from meant.reasons import Doubt
+from meant.text.words import UNSPACED
+from meant.values.spelling import MAX_LETTERS, REPEATS, characters, initial, is_explained, say_characters
+from meant.values.tokens import Token, written
+from meant.values.value import Context, Value
+
+_MAX_WORDS = 6
+# How like a word some letters must be to be its spelling, and to be so beyond doubt.
+_LIKE, _VERY_LIKE = 0.4, 0.75
+_UNSPACED_NAME = regex.compile(rf"(?:{UNSPACED}|·){{1,8}}", regex.VERSION1)
+_ELIDED_NAME = re.compile(r"\w['’ʼ]\w{3,}")  # O'Brien
+_SOUND_ALIKE = {"k": "ck|c", "c": "k", "y": "ie|i", "i": "y", "z": "s", "s": "z", "f": "ph", "v": "ph|b|w"}
+_SOUND_ALIKE |= {"ph": "f|v", "b": "v", "j": "g", "g": "j", "w": "v"}
+_SPELLING_DOUBT = Doubt("ambiguous", "the spelling and the name that was heard differ")
+
+
+class Part(NamedTuple):
+    """A word, or a run of letters."""
+
+    text: str
+    span: range
+    is_spelt: bool = False
+
+
+def _letter(tokens: Sequence[Token], at: int) -> tuple[str, int, bool] | None:
+    """The letters here, where they stop, and whether they could be nothing else."""
+    token = tokens[at]
+    if token.meanings[:1] and token.meanings[0] in REPEATS and at + 1 < len(tokens):
+        after = None if REPEATS.keys() & {*tokens[at + 1].meanings} else _letter(tokens, at + 1)
+        return after and (after[0] * REPEATS[token.meanings[0]], after[1], True)
+    if is_explained(tokens, at):
+        return initial(tokens[at + 2]), at + 3, True
+    if len(token.text) == 1 and token.text.lower() != token.text.upper():
+        return token.text.upper(), at + 1, True
+    if said := [one for one in characters(token) if one.isalpha()]:
+        return said[0], at + 1, False
+    is_group = token.text.isalpha() and token.text.isupper() and len(token.text) <= MAX_LETTERS
+    return (token.text, at + 1, False) if is_group else None
+
+
+def split_parts(tokens: Sequence[Token]) -> Iterator[Part]:
+    """`Mike` and `Kay` are letters among other letters, and otherwise names."""
+    at = 0
+    while at < len(tokens):
+        run, stop = [], at
+        while stop < len(tokens) and (letter := _letter(tokens, stop)):
+            run.append(letter)
+            stop = letter[1]
+        plain = [is_plain for _, _, is_plain in run]
+        is_heard = len(run) > 2 and not plain[0] and all(plain[1:])  # `Mike M I K E`
+        if not is_heard and (
+            sum(plain) > 1 or len(run) > 2 + (not any(plain) and len(run) == len(tokens) == 2)
+        ):
+            yield Part("".join(letters for letters, _, _ in run), range(at, stop), True)
+        elif run and run[0][1] > at + 1:
+            yield Part(run[0][0], range(at, stop := run[0][1]), True)
+        else:
+            yield Part(tokens[at].text, range(at, stop := at + 1))
+        at = stop
+
+
+def is_name_word(token: Token) -> bool:
+    if "particle" in token.meanings or _ELIDED_NAME.fullmatch(token.text):
+        return True
+    if not token.meanings or len(token.text) == 1:
+        return token.text[0].isalpha() and (not token.is_numeral or token.text.isascii())
+    return any(map(str.isalpha, characters(token))) and ("word" not in token.meanings or len(token.text) > 3)
+
+
+def _cased(letters: str, heard: str) -> str:
+    """In the case that the recogniser wrote the name in."""
+    if letters.lower() == heard.lower():
+        return heard
+    return letters.lower() if heard.islower() else letters.upper() if heard.isupper() else letters.title()
+
+
+def _laid_over(letters: str, words: Sequence[str]) -> list[str]:
+    """The letters, parted where the words are."""
+    kept, heard = [""], " ".join(words).upper()
+    for tag, start, stop, first, last in Levenshtein.opcodes(heard, letters).as_list():
+        kept[-1] += letters[first:last]
+        kept += [""] * heard[start:stop].count(" ") * (tag != "equal")
+    return [_cased(part, word) for part, word in zip(kept, words, strict=False) if part]
+
+
+def respell(words: list[str], letters: str, is_announced: bool) -> tuple[list[str], bool]:
+    """The words with the letters in place of those that they spell, and whether that is a guess."""
+
+    def likeness(span: tuple[int, int]) -> tuple[float, float, int]:
+        heard = "".join(words[slice(*span)]).upper()
+        whole = Indel.normalized_similarity(heard, letters)
+        return max(whole, Indel.normalized_similarity(heard[: len(letters)], letters) - 0.2), whole, span[0]
+
+    spans = [(start, stop) for stop in range(1, len(words) + 1) for start in range(stop)]
+    start, stop = best = max(spans, key=likeness, default=(0, 0))
+    if not words or (likeness(best)[0] < _LIKE and not is_announced):
+        return [*words, _cased(letters, words[0]) if words else letters.title()], False
+    heard = "".join(words[start:stop]).upper()
+    if len(letters) < len(heard) - 2 + (len(letters) < 3):  # It was spelt in part, or the caller was cut off.
+        ends = range(len(letters) + 2, 0, -1)
+        end = min(ends, key=lambda end: (Levenshtein.distance(heard[:end], letters), abs(end - len(letters))))
+        letters, is_guess = letters + heard[end:], not heard.startswith(letters)
+    else:
+        is_cut = heard != letters and heard.startswith(letters)
+        is_guess = is_cut or likeness(best)[1] < (_LIKE if is_announced else _VERY_LIKE)
+    return [*words[:start], *_laid_over(letters, words[start:stop]), *words[stop:]], is_guess
+
+
+def _with_letter(words: list[str], letters: str) -> list[str]:
+    """`Catherine with a K`, `Philip with a double L`, `Ann with an E`."""
+    letters = letters.lower()
+    if letters not in " ".join(words).lower():
+        old = letters[0] if letters[0] * 2 == letters else _SOUND_ALIKE.get(letters, "$")
+        for at in reversed(range(len(words))):
+            if (word := re.sub(old, letters, words[at].lower(), count=1)) != words[at].lower():
+                return [*words[:at], _cased(word, words[at]), *words[at + 1 :]]
+    return words
+
+
+def read_name(tokens: Sequence[Token], _: Context) -> Value | None:
+    if _UNSPACED_NAME.fullmatch(text := written(tokens)):
+        return Value(text)
+    words, heard, is_guess, link = list[str](), list[str](), False, ""
+    parts = list(split_parts(tokens))
+    for number, part in enumerate(parts):
+        token = tokens[part.span.start]
+        is_initials = not words and len(part.text) <= 2 and parts[number + 1 :] and len(part.span) <= 2
+        if link == "with" and words and (part.is_spelt or len(part.text) <= 2):
+            changed = _with_letter(words, part.text)
+            words, is_guess = changed, is_guess or changed != words
+        elif part.is_spelt and is_initials:
+            words += list(part.text)
+        elif part.is_spelt:
+            words, guess = respell(words, part.text, link == "spelt")
+            is_guess |= guess
+        elif is_name_word(token) and link != "with":
+            is_joined = words and (token.gap == "-" or link == "-")
+            words.append(f"{words.pop()}-{part.text}" if is_joined else part.text)
+            heard.append(part.text)
+        elif links := [one for one in token.meanings if one in ("spelt", "with", "-", "introduce", "")]:
+            link = links[0] or link
+            continue
+        else:
+            return None
+        link = ""
+        if len(words) > _MAX_WORDS:
+            return None
+    if link or len("".join(words)) < 2:
+        return None
+    name, other = " ".join(words), " ".join(heard)
+    return (
+        Value(name, (other,) * (other not in ("", name)), doubt=_SPELLING_DOUBT) if is_guess else Value(name)
+    )
+
+
+def _is_link(token: Token) -> bool:
+    return not {"spelt", "with"}.isdisjoint(token.meanings)
+
+
+def name_around(tokens: Sequence[Token], span: range) -> range:
+    """With the spelling that follows it or that it is part of, and the word that such a spelling is of."""
+    start, stop = span.start, span.stop
+    parts = list(split_parts(tokens))
+    for before, part in zip([None, *parts], parts, strict=False):
+        first = part.span.start
+        is_linked = bool(first) and _is_link(tokens[first - 1])
+        is_letters = part.is_spelt or (is_linked and len(part.text) == 1)
+        if (is_letters and first - is_linked <= stop) or (first == stop and tokens[first].gap == "-"):
+            if part.span.stop <= start:
+                continue
+            stop = max(stop, part.span.stop)
+            if first <= start and part.is_spelt:
+                start, word = first, first - is_linked - 1
+                if before and word >= 0 and is_name_word(tokens[word]):
+                    is_like = Indel.normalized_similarity(tokens[word].text.upper(), part.text) >= _LIKE
+                    start = word if is_like else start
+    return range(start, stop)
+
+
+def find_names(tokens: Sequence[Token]) -> Iterator[range]:
+    """Those that are spelt, or that follow such words as `my name is`."""
+    for part in split_parts(tokens):
+        start = stop = part.span.stop
+        if part.is_spelt and len(part.text) > 2:
+            yield name_around(tokens, part.span)
+        elif "introduce" in tokens[part.span.start].meanings:
+            while stop < min(len(tokens), start + 2) and is_name_word(tokens[stop]):
+                stop += 1
+            if stop > start:
+                yield name_around(tokens, range(start, stop))
+
+
+def draw_word(rng: Random, names: Sequence[str]) -> str:
+    """With no words to choose from, one is made of syllables."""
+    if names:
+        return rng.choice(names)
+    syllables = (rng.choice("bdfghjklmnprstvz") + rng.choice("aeiou") for _ in range(rng.randint(2, 3)))
+    return "".join(syllables) + rng.choice(["", "", "n", "r", "s", "l"])
+
+
+def draw_name(context: Context, rng: Random, names: Sequence[str]) -> str:
+    speech = context.language.speech
+    if sets := speech.wordings("name_characters"):
+        return rng.choice(sets[0]) + "".join(rng.choices(sets[1], k=rng.randint(1, 2)))
+    words = [draw_word(rng, names).title() for _ in range(rng.choice([1, 1, 2, 2, 2]))]
+    if rng.random() < 0.85:
+        return " ".join(words)
+    letters = rng.choice(" -").join(words[-1].upper())
+    return rng.choice(speech.wordings("spelt_name")).format(name=" ".join(words), letters=letters)
+
+
+def say_name(name: str, context: Context, spell: bool = False) -> str:
+    """With its letters after it, if it has any."""
+    if not spell or _UNSPACED_NAME.search(name):
+        return name
+    return ", ".join([name, *(say_characters(re.sub(r"['’]", "", word), context) for word in name.split())])
