@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from exports import write
 from samples import SHARED, example, needs_shared_data, write_jsonl
 
 import meant
@@ -60,15 +61,58 @@ def test_slurp_takes_scenario_and_action_over_its_intent_key(tmp_path):
         meant.read_examples(write_jsonl(tmp_path / "devel.jsonl", rows))
 
 
-def test_massive_and_its_partitions(tmp_path, caplog):
-    rows = [{"annot_utt": MARKED, "intent": "alarm_set", "partition": p} for p in ("train", "test", "test")]
-    path = write_jsonl(tmp_path / "en-US.jsonl", rows)
-    assert [e.line for e in meant.read_examples(f"{path}#test")] == [2, 3]
-    assert not caplog.text
-    assert list(meant.read_examples(path)) == [ALARM] * 3
-    assert "test, train are all read" in caplog.text
-    with pytest.raises(meant.MeantError, match="no partition 'dev'"):
-        meant.read_examples(f"{path}#dev")
+SPLIT_ROWS = {"learn": "train", "tune": "validation", "score": "Test"}
+
+
+def sheet(*texts):
+    return "text,intent\n" + "".join(f"{text},a\n" for text in texts)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "x/a.jsonl": "\n".join(
+                json.dumps({"annot_utt": t, "intent": "a", "partition": p}) for t, p in SPLIT_ROWS.items()
+            )
+        },
+        {"x/a.csv": "text,intent,Split\nlearn,a,\ntune,a,dev\nscore,a,test"},
+        {"x/train.csv": sheet("learn"), "x/valid/more.csv": sheet("tune"), "x/asr-test.csv": sheet("score")},
+        {"x/blood_test.csv": sheet("learn"), "x/dev.csv": sheet("tune"), "x/test.csv": sheet("score")},
+        {f"x/shop_{its}.csv": sheet(text) for text, its in SPLIT_ROWS.items()},
+    ],
+)
+def test_each_use_takes_its_own_split(run, tmp_path, files):
+    write(tmp_path, files)
+    assert run("convert", tmp_path / "x", "--output", tmp_path / "all.jsonl")[0] == 0
+    for source in "x", "all.jsonl":
+        data = meant.read_examples(tmp_path / source)
+        for split, text in zip(("train", "dev", "test"), SPLIT_ROWS, strict=True):
+            assert [e.text for e in data.for_split(split)] == [text]
+        assert [e.text for e in meant.read_examples(tmp_path / f"{source}#test").for_split("train")] == [
+            "score"
+        ]
+
+
+def test_no_split_stands_in_for_one_that_is_missing(tmp_path):
+    write(tmp_path, {"train.csv": sheet("learn"), "dev.csv": sheet("tune")})
+    with pytest.raises(meant.MeantError, match="has the splits dev and train, and none called test"):
+        meant.read_examples(tmp_path).for_split("test")
+    with pytest.raises(meant.MeantError, match="has no split 'test'"):
+        meant.read_examples(f"{tmp_path}#test")
+    assert len(meant.read_examples(*tmp_path.iterdir()).for_split("test")) == 2
+
+
+@pytest.mark.trains
+def test_a_corpus_is_trained_and_scored_on_different_rows(train, tmp_path):
+    rows = [
+        {"annot_utt": f"{word} {n}", "intent": word, "partition": "train"} for word in "ab" for n in range(5)
+    ]
+    rows += [{"annot_utt": "c", "intent": "c", "partition": "test"}]
+    data = meant.read_examples(write_jsonl(tmp_path / "en-US.jsonl", rows))
+    parser = train(data, epochs=1)
+    assert sorted(parser.intents) == ["a", "b"]
+    assert meant.evaluate(parser, data).to_dict() == meant.evaluate(parser, data[-1:]).to_dict()
 
 
 @pytest.mark.parametrize("indent", [None, 2])

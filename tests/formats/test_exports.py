@@ -96,7 +96,54 @@ def test_luis_composite_and_hierarchical_entities(tmp_path):
         meant.read_examples(write(tmp_path, {"a.json": app}))
 
 
-def test_clu(tmp_path, caplog):
+def test_luis_6_lists_wholes_and_their_parts_side_by_side(tmp_path, caplog):
+    pizza = {"name": "Pizza", "children": [{"name": "Size", "instanceOf": "sizes"}, {"name": "Kind"}]}
+    flat = [
+        ("Size", 0, 4),
+        ("Kind", 6, 8),
+        ("Pizza", 0, 8),
+        ("Size", 11, 13),
+        ("Pizza", 11, 13),
+        ("Order", 0, 13),
+    ]
+    app = {
+        "luis_schema_version": "6.0.0",
+        "entities": [{"name": "Order", "children": [pizza]}],
+        "closedLists": [
+            {"name": "sizes", "subLists": [{"canonicalForm": "small"}, {"canonicalForm": "big"}]}
+        ],
+        "utterances": [
+            {"text": "small ham, big", "intent": "buy", "entities": [luis_label(*one) for one in flat]}
+        ],
+    }
+    data = meant.read_examples(write(tmp_path, {"a.json": app}))
+    assert marks(data[0]) == [("small", "Size", "1"), ("ham", "Kind", "1"), ("big", "Size", "2")]
+    assert names(data) == {"Size": [("small",), ("big",)]}
+    assert all("is read as its parts" in message for message in caplog.messages)
+
+
+@pytest.mark.parametrize(
+    ("children", "lists", "is_open", "kind"),
+    [
+        (["sizes"], 1, False, None),
+        ([{"name": "sizes"}, "number"], 1, True, None),
+        (["number"], 0, False, "number"),
+    ],
+)
+def test_a_luis_composite_has_the_list_or_type_of_its_parts(tmp_path, children, lists, is_open, kind):
+    app = {
+        "luis_schema_version": "3.2.0",
+        "composites": [{"name": "cup", "children": children}],
+        "closedLists": [{"name": "sizes", "subLists": [{"canonicalForm": "L", "list": ["ten"]}]}],
+        "prebuiltEntities": [{"name": "number"}],
+        "utterances": [{"text": "size ten", "intent": "buy", "entities": [luis_label("cup", 5, 7)]}],
+    }
+    data = meant.read_examples(write(tmp_path, {"a.json": app}))
+    assert (marks(data[0]), names(data)) == ([("ten", "cup")], {"cup": [("L", "ten")]} if lists else {})
+    assert ("cup" in data.open_lists, data.slot_types.get("cup")) == (is_open, kind)
+
+
+def test_clu(tmp_path):
     data = meant.read_examples(write(tmp_path, {"a.json": CLU}))
     assert list(data) == [example("🙂 [two](seats) to [Lima](city)", "fly"), example("who won", None)]
     assert (names(data), data.open_lists, data.slot_types) == (
@@ -104,7 +151,7 @@ def test_clu(tmp_path, caplog):
         set(),
         {"seats": "number"},
     )
-    assert "test, train are all read" in caplog.text
+    assert list(data.for_split("train")) == [data[0]]
     assert list(meant.read_examples(tmp_path / "a.json#test")) == [data[1]]
     project = copy.deepcopy(CLU) | {"stringIndexType": "Utf8CodeUnit"}
     project["assets"]["utterances"][0]["entities"] += [{"category": "city", "offset": 12, "length": 4}]
@@ -126,6 +173,32 @@ def test_alexa(tmp_path, caplog):
     assert (data.slot_types, data.language) == ({"day": "date"}, "en-IN")
     for lost in ("'AMAZON.StopIntent' has no samples", "AMAZON.Movie has no values"):
         assert lost in caplog.text
+
+
+def test_an_alexa_type_that_extends_a_built_in_one(tmp_path, caplog):
+    intent = {"name": "fly", "slots": [{"name": "to", "type": "AMAZON.City"}], "samples": ["to {to}"] * 3}
+    kind = {
+        "name": "AMAZON.City",
+        "values": [{"name": {"value": "Springfield", "synonyms": ["Home", "SPR"]}}],
+    }
+    data = meant.read_examples(
+        write(tmp_path, {"a.json": {"languageModel": {"intents": [intent], "types": [kind]}}})
+    )
+    assert [e.text for e in data] == ["to Springfield", "to Home", "to SPR"]
+    assert "Amazon's own values of AMAZON.City are not in this file" in caplog.text
+
+
+def test_every_malformed_object_is_named_with_its_line(tmp_path):
+    rows = '{"text": "a {\\"b", "intent": "a"},\n{"Text": 5, "intent": "a"},\n{"text": "c", "intent": "a",\n'
+    text = (
+        '{"luis_schema_version": "7", "utterances": [\n'
+        + rows
+        + '"entities": [{"entity": "x", "endPos": 0}]}]}'
+    )
+    with pytest.raises(
+        meant.MeantError, match=r"(?s)a\.json:3: text: .*a\.json:5: startPos: this key is missing"
+    ):
+        meant.read_examples(write(tmp_path, {"a.json": text}))
 
 
 def dialogflow(folder, language="en", **intents):

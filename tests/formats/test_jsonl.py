@@ -131,3 +131,12 @@ def test_a_yes_no_question_is_read_and_written(tmp_path):
     (example,) = meant.read_examples(path)
     assert example.expect.yes_no
     assert json.loads(to_line(example, tmp_path)) == row
+
+
+def test_a_models_guess_is_no_label_until_it_is_edited(tmp_path):
+    rows = [{"text": "hi", "intent": "a", "guess": guess} for guess in (False, True, True)]
+    with pytest.raises(
+        meant.MeantError, match=r"a\.jsonl:2: this label is the model's own guess, as in 2 rows"
+    ):
+        meant.read_examples(write_jsonl(tmp_path / "a.jsonl", rows))
+    assert len(meant.read_examples(write_jsonl(tmp_path / "a.jsonl", rows[:1]))) == 1

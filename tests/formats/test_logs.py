@@ -51,6 +51,30 @@ def test_plain_lines_a_sheet_and_rotated_files(tmp_path):
     assert counted(tmp_path) == [("play jazz", 3), ("{curly} text", 1), ("stop; now", 1)]
 
 
+@pytest.mark.parametrize("name", ["a.csv.gz", "a.CSV.1", "a.csv-20270104.gz", "a.log", "2027/01/04/a.csv"])
+def test_a_sheet_is_one_under_any_name_and_at_any_depth(tmp_path, name):
+    (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    content = b'id,text\n5,"stop, now"\n'
+    path.write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+    assert [(request.text, request.id) for request in read_logs(tmp_path)] == [("stop, now", "5")]
+
+
+def test_a_dialogues_turns(tmp_path, caplog):
+    def turn(**expect):
+        request = {"text": "four", "expect": expect, "now": "2027-01-04T10:00:00Z"}
+        return {"request": request, "result": {"text": "four"}, "turn": {"do": "ask"}}
+
+    rows = [turn(intent="a", slots=["x", "y"]), {"turn": {"do": "ask"}, "event": {"keys": "4"}}]
+    rows += [turn(slots=["y", "x"], intent="a"), turn(yes_no=True), turn(slots=[])]
+    found = read_logs(write_jsonl(tmp_path / "log.jsonl", rows))
+    assert [(r.expect, r.count) for r in found] == [
+        (Expect("a", ("x", "y")), 2),
+        (Expect(yes_no=True), 1),
+        (None, 1),
+    ]
+    assert (found[0].now, caplog.text) == ("2027-01-04T10:00:00Z", "")
+
+
 def test_bad_lines_are_passed_over_with_a_few_warnings(tmp_path, caplog):
     bad = [b'ult": {"text": "cut"}}', b"\xff", b"x" * 2_500_000, b"[1]", b'{"error": "no"}', b'{"text": 5}']
     bad += [json.dumps({"text": "a", "expect": 3}).encode(), json.dumps({"text": "a " * 2000}).encode()]

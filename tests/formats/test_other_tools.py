@@ -124,7 +124,7 @@ def test_snips_json(tmp_path):
     assert (list(data), data[0].line) == ([example("fly to [Lima](to)", "fly")], 5)
     assert (names(data), data.open_lists) == ({"to": [("a",)]}, {"to"})
     del chunks[0]["text"]
-    with pytest.raises(meant.MeantError, match=r"a\.json:5: text: this key is missing"):
+    with pytest.raises(meant.MeantError, match=r"a\.json:7: text: this key is missing"):
         meant.read_examples(write(tmp_path, {"a.json": content}))
 
 
@@ -157,6 +157,12 @@ def test_dialogflow_zipped_or_not(tmp_path, caplog):
         for name, content in files.items():
             archive.writestr(f"export/{name}", json.dumps(content))
     assert meant.read_examples(tmp_path / "a.zip") == data
+    (tmp_path / "agent/agent.json").unlink()
+    caplog.clear()
+    for folder in "agent", "agent/intents":
+        with pytest.raises(meant.MeantError, match=r"^[^\n]* but not its agent\.json[^\n]*$"):
+            meant.read_examples(tmp_path / folder)
+    assert not caplog.text
 
 
 SHEET = [example("play [jazz](genre), please", "music"), example("7", None)]
@@ -216,6 +222,37 @@ def test_excel(tmp_path, caplog):
         meant.read_examples(path)
 
 
+def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for cells in (["My bot"], ["text", "intent"], ["hi", "greet"], ["hello"], [], ["hey"], ["bye", "leave"]):
+        book.active.append(cells)
+    for cells in "A1:B1", "B3:B6":
+        book.active.merge_cells(cells)
+    book.save(path := tmp_path / "a.xlsx")
+    assert [e.intent for e in meant.read_examples(path)] == ["greet", "greet", "greet", "leave"]
+    book.active["A8"] = "so long"
+    book.save(path)
+    with pytest.raises(meant.MeantError, match=":8: intent: is blank"):
+        meant.read_examples(path)
+
+
+@pytest.mark.parametrize("mark", ["(!day)", "（！day）", '{"entity": "day", "excluded": true}'])
+def test_markup_rules_a_value_out(run, tmp_path, mark):
+    text = f"[Monday](day) and not [Friday]{mark}"
+    files = {
+        "a.tsv": f"text\tintent\n{text}\tbook",
+        "a.yml": f"nlu:\n- intent: book\n  examples: |\n    - {text}",
+        "a.jsonl": json.dumps({"text": text, "intent": "book"}),
+    }
+    expected = example(
+        "[Monday](day) and not Friday", "book", excluded=[{"name": "day", "start": 15, "end": 21}]
+    )
+    assert list(meant.read_examples(write(tmp_path / "in", files))) == [expected] * 3
+    assert run("convert", tmp_path / "in", "--output", tmp_path / "out.jsonl")[0] == 0
+    assert list(meant.read_examples(tmp_path / "out.jsonl")) == [expected] * 3
+
+
+@pytest.mark.trains
 def test_convert_keeps_lists_and_types_where_train_finds_them(run, train, tmp_path):
     source, output = (
         write(tmp_path / "in", {"a.yml": SNIPS, "b.yml": RASA, "c.yml": RASA_LISTS}),
@@ -226,7 +263,7 @@ def test_convert_keeps_lists_and_types_where_train_finds_them(run, train, tmp_pa
     code, out, err = run("convert", source)
     assert (code, out, "--output writes them too" in err) == (0, output.read_text(), True)
     assert "is one of the inputs" in run("convert", output, "--output", output)[2]
-    manifest = train(meant.read_examples(output), epochs=1).manifest
+    manifest = train(meant.read_examples(output), epochs=1).model.manifest
     assert (manifest.slot_types, manifest.open_lists) == ({"seats": "number"}, ("city",))
 
 

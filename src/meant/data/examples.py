@@ -183,7 +183,8 @@ class Dataset(Sequence[Example]):
 
     def for_split(self, split: str) -> "Dataset":
         """Where there are several splits, the examples of this one, and those that are of none."""
-        if len(found := {example.split for example in self if example.split}) < 2:
+        found = {example.split for example in self if example.split}
+        if len(found) < 2 or found.isdisjoint(SPLITS):
             return self
         source = next(example.file for example in self if example.split) or "the examples"
         if split not in found:

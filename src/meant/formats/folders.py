@@ -1,23 +1,39 @@
 """Finding the files in a folder that may hold examples."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from meant.data.examples import Dataset, Example
+from meant.data.examples import SPLITS, Example
 from meant.formats.corpora import columns
 from meant.formats.tools import dialogflow
 
-# The file that marks a folder as one source, and that source's reader.
-_READERS: dict[str, Callable[[Path], list[Example] | Dataset]] = {
+IF_NAMED = "and is read only if you name it"
+# The files that mark a folder as one source, and that source's reader.
+_READERS: dict[str, Callable[[Path], Sequence[Example]]] = {
     columns.BIO[0]: columns.read_bio,
     columns.PHONEME_BERT[0]: columns.read_phoneme_bert,
-    dialogflow.AGENT: dialogflow.read_folder,
+    **dict.fromkeys((dialogflow.AGENT, "intents/*_usersays_*", "*_usersays_*"), dialogflow.read_folder),
 }
 _INSTALLED = ("node_modules", "__MACOSX", "__pycache__")
+_SPLIT = re.compile(rf"(?<![a-z])(?:{'|'.join(SPLITS)})(?![a-z])")
 
 
-def reader_of(folder: Path) -> Callable[[Path], list[Example] | Dataset] | None:
-    return next((reader for name, reader in _READERS.items() if (folder / name).exists()), None)
+def reader_of(folder: Path) -> Callable[[Path], Sequence[Example]] | None:
+    return next((reader for pattern, reader in _READERS.items() if any(folder.glob(pattern))), None)
+
+
+def splits_of(paths: Sequence[Path]) -> dict[Path, str]:
+    """The split that each name stands for, if any is held out. Alone, `blood_test` is an intent's name."""
+    found = {path: match for path in paths if (match := _SPLIT.search(path.name.lower().partition(".")[0]))}
+    named = {path: (SPLITS[match[0]], _SPLIT.sub("", match.string)) for path, match in found.items()}
+    trained = {rest for split, rest in named.values() if split == "train"}
+    held_out = {
+        path: split
+        for path, (split, rest) in named.items()
+        if split != "train" and (not rest or trained & {"", rest})
+    }
+    return dict.fromkeys(paths, "train") | held_out if held_out else {}
 
 
 def is_rasa_project(folder: Path) -> bool:

@@ -1,21 +1,20 @@
 """Reading unlabelled requests: the server's log, requests or results as JSONL, a sheet or plain lines."""
 
-import gzip
 import logging
 import os
-import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from io import BufferedIOBase
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from meant.data.examples import Expect
 from meant.data.request import Request
 from meant.errors import MeantError, excerpt
+from meant.formats import folders
 from meant.formats.native import sheets
+from meant.formats.source import DAMAGE, opened
 from meant.text.fields import Profile, check_text
 from meant.text.json_text import MAX_LINE_BYTES, fold_keys, parse_json
 from meant.text.words import word_forms
@@ -24,7 +23,6 @@ logger = logging.getLogger(__name__)
 
 MAX_LINES = 5_000_000
 _MAX_WARNINGS = 5
-_JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 _JSON_WITHIN = 10
 _SPEECH_KEYS = ("text", "hypotheses", "asr")
 
@@ -43,6 +41,7 @@ class LoggedRequest:
     id: str | int | float | None = None
     profile: Profile | None = None
     expect: Expect | None = None
+    now: str | None = None
 
 
 def read_logs(*paths: str | os.PathLike[str]) -> list[LoggedRequest]:
@@ -50,7 +49,7 @@ def read_logs(*paths: str | os.PathLike[str]) -> list[LoggedRequest]:
 
     A bad line is passed over with a warning, and a request with no words in silence.
     """
-    found: dict[tuple[str, str], LoggedRequest] = {}
+    found: dict[tuple[str, Expect | None], LoggedRequest] = {}
     lines = 0
     for path in chain.from_iterable(map(_files, map(Path, paths))):
         bad = 0
@@ -69,23 +68,23 @@ def read_logs(*paths: str | os.PathLike[str]) -> list[LoggedRequest]:
     return list(found.values())
 
 
-def _count(row: Row, place: str, found: dict[tuple[str, str], LoggedRequest]) -> None:
+def _count(row: Row, place: str, found: dict[tuple[str, Expect | None], LoggedRequest]) -> None:
     if isinstance(row, MeantError):
         raise row
+    if "turn" in row and "request" not in row:  # A dialogue's turn in which nobody spoke
+        return
     request = row["request"] if isinstance(row.get("request"), dict) else row
     text = _text(request, row["result"] if isinstance(row.get("result"), dict) else {})
     if not (words := " ".join(word_forms(text))):
         return
-    key = words, repr(expect) if (expect := request.get("expect")) else ""
-    if key in found:
-        found[key].count += 1
+    expect = Request.read({"text": "", "expect": request["expect"]}).expect if request.get("expect") else None
+    expect = replace(expect, slots=tuple(sorted(expect.slots))) if expect and expect.to_dict() else None
+    if (words, expect) in found:
+        found[words, expect].count += 1
         return
-    keys = {"id": row.get("id", request.get("id")), "profile": request.get("profile"), "expect": expect}
-    if context := {name: value for name, value in keys.items() if value is not None}:
-        checked = Request.read({"text": text, **context})
-        found[key] = LoggedRequest(text, place, 1, checked.id, checked.profile or None, checked.expect)
-    else:
-        found[key] = LoggedRequest(text, place)
+    name, now = row.get("id", request.get("id")), request.get("now")
+    profile = Request.read({"text": "", "id": name, "profile": request.get("profile"), "now": now}).profile
+    found[words, expect] = LoggedRequest(text, place, 1, name, profile or None, expect, now)
 
 
 def _text(request: Mapping[str, Any], result: Mapping[str, Any]) -> str:
@@ -97,32 +96,34 @@ def _text(request: Mapping[str, Any], result: Mapping[str, Any]) -> str:
     return guesses[0].text if guesses else ""
 
 
-def _files(path: Path) -> list[Path]:
+def _files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
-        return [path]
-    return sorted(one for one in path.iterdir() if one.is_file() and not one.name.startswith((".", "~$")))
+        yield path
+        return
+    for one in folders.contents(path):
+        if one.is_dir() and one.is_symlink():
+            logger.warning(f"{one}: is a link to a folder, {folders.IF_NAMED}")
+        elif one.is_dir() or one.is_file():
+            yield from _files(one)
 
 
 def _rows(path: Path) -> Iterator[tuple[int, Row]]:
-    if path.suffix.lower() in sheets.SUFFIXES:
-        for number, cells in sheets.read_requests(path):
-            yield number, {**cells, "text": str(cells["text"])}
+    if (suffix := sheets.suffix_of(path)) in sheets.SUFFIXES:
+        yield from sheets.read_requests(path)
         return
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-            lines = _lines(stream)
-            first = list(islice(lines, _JSON_WITHIN))
-            named = _JSON_SUFFIXES.intersection(map(str.lower, path.suffixes))
-            is_json = bool(named) or any(_is_object(line) for _, line in first)
-            for number, line in chain(first, lines):
-                yield number, _row(line, is_json)
-    except (EOFError, zlib.error):
+        with opened(path) as stream:
+            first = list(islice(lines := _lines(stream), _JSON_WITHIN))
+            is_json = bool(suffix) or any(_is_object(line) for _, line in first)
+            if first and not is_json and sheets.is_log_header(first[0][1].decode(errors="replace")):
+                yield from sheets.read_requests(path)
+            else:
+                yield from ((number, _row(line, is_json)) for number, line in chain(first, lines))
+    except DAMAGE:
         logger.warning(f"{path}: is cut off or damaged, so the rest of it is passed over")
-    except OSError as error:
-        raise MeantError(f"{path}: {error.strerror or error}") from None
 
 
-def _lines(stream: BufferedIOBase) -> Iterator[tuple[int, bytes]]:
+def _lines(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     """The lines that are not blank. Of one past the limit, only enough is held to show that it is."""
     read = partial(stream.readline, MAX_LINE_BYTES + 1)
     for number, line in enumerate(iter(read, b""), 1):

@@ -1,6 +1,6 @@
-"""Slots marked inside a sentence, as Rasa marks them: `play [jazz](genre)`."""
+"""Slots marked inside a sentence, as Rasa marks them: `play [jazz](genre) but not [swing](!genre)`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import regex
@@ -23,7 +23,7 @@ _MARKED = regex.compile(
 LIKE_MARKUP = regex.compile(r"[\]］】]\s*[(（{｛]|\]\[\s*\{")
 _BRACKET = regex.compile(r"[\[\]{}［］｛｝【】]|<(\w+)>[^<>]*+</\1>")
 STAYS_AS_TEXT = "the text has brackets that are not [text](slot), and stay as text"
-_KEYS = ("entity", "value", "role", "group")
+_KEYS = ("entity", "value", "role", "group", "excluded")
 
 
 def join_pieces(pieces: Iterable[Piece]) -> dict[str, Any]:
@@ -37,24 +37,36 @@ def join_pieces(pieces: Iterable[Piece]) -> dict[str, Any]:
     return {"text": "".join(parts), "slots": slots}
 
 
-def check_length(marked: str) -> None:
+def read_marks(marked: str, mark: regex.Pattern[str], read: Callable[[Any], Piece]) -> dict[str, Any]:
+    """An example's `text` and `slots`, where `read` makes a piece of each match."""
     if len(marked) > _MAX_CHARACTERS:
         raise MeantError(f"the text with its markup is past the limit of {_MAX_CHARACTERS:,} characters")
-
-
-def unmark(marked: str, notes: Notes, place: str) -> dict[str, Any]:
-    check_length(marked)
     pieces: list[Piece] = []
     position = 0
-    for match in _MARKED.finditer(marked):
-        labels = _labels(match["json"]) if match["json"] else [match.groupdict()]
-        kept = [{key: label.get(key) for key in ("name", *_KEYS[1:])} for label in labels]
-        pieces += [(marked[position : match.start()], ()), (match["text"], kept)]
+    for match in mark.finditer(marked):
+        pieces += [(marked[position : match.start()], ()), read(match)]
         position = match.end()
-    fields = join_pieces([*pieces, (marked[position:], ())])
+    return join_pieces([*pieces, (marked[position:], ())])
+
+
+def unmark(marked: str, notes: Notes, place: object) -> dict[str, Any]:
+    fields = read_marks(marked, _MARKED, _piece)
     if _BRACKET.search(fields["text"]):
         notes.add(place, STAYS_AS_TEXT)
+    spans, fields["slots"], fields["excluded"] = fields["slots"], [], []
+    for span in spans:
+        fields["excluded" if span.pop("excluded", False) else "slots"].append(span)
     return fields
+
+
+def _piece(match: regex.Match[str]) -> Piece:
+    labels = _labels(match["json"]) if match["json"] else [{"entity": match["name"], "value": match["value"]}]
+    for label in labels:
+        name = label.pop("entity")
+        if isinstance(name, str) and name.lstrip().startswith(("!", "！")):
+            name, label["excluded"] = name.lstrip()[1:], True
+        label["name"] = name
+    return match["text"], labels
 
 
 def _labels(text: str) -> list[dict[str, Any]]:
@@ -67,4 +79,6 @@ def _labels(text: str) -> list[dict[str, Any]]:
             )
         if type(label.get("group")) is int:
             label["group"] = str(label["group"])
-    return [{**label, "name": label["entity"]} for label in labels]
+        if not isinstance(label.get("excluded", False), bool):
+            raise MeantError(f"{excerpt(text)}: `excluded` is true or false, without quotes")
+    return labels

@@ -1,119 +1,124 @@
-"""JSON and YAML as lists, `Node`s and strings that know their lines."""
+"""JSON and YAML whose objects and strings know their lines, and the base of the models that check them."""
 
-import json
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeVar
 
 import regex
+from pydantic import BaseModel, ConfigDict, SkipValidation, TypeAdapter, ValidationError, model_validator
 
-from meant.errors import MeantError, excerpt
-from meant.formats.source import Notes
+from meant.errors import MeantError, describe, excerpt, raise_problems
+from meant.formats.source import Notes, Place
 from meant.text.json_text import fold_keys, parse_json
 
 T = TypeVar("T")
 
-_KINDS: dict[type, str] = {str: "text", int: "a whole number", list: "a list", dict: "keys with values"}
 _MAX_REPEATED = 1_000_000
-_WHOLE = regex.compile(r"-?[0-9]{1,15}(?:\.0)?")
 _COMMENT = regex.compile(r"[ \t]++#[^\n]*+")
+_STRING_OR_OBJECT = regex.compile(r'"(?:[^"\\]++|\\.)*+"|\{')
 
 
-class Node(dict[str, Any]):
-    line = 1
-
-    def at(self, key: str, kind: type[T], default: T | None = None) -> T:
-        """The value under `key`, in any letter case. Without a default it must be there."""
-        value = self[key] if key in self else fold_keys(self).get(key.lower())
-        if value is None or (value == "" and kind is not str):
-            if default is None:
-                raise MeantError(f"{key}: this key is missing")
-            return default
-        if kind is bool and str(value).lower() in ("true", "yes", "on", "false", "no", "off"):
-            value = str(value).lower() in ("true", "yes", "on")
-        if kind is int and isinstance(value, float | str) and _WHOLE.fullmatch(str(value)):
-            value = int(float(value))
-        if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
-            raise MeantError(f"{key}: should be {_KINDS.get(kind, 'true or false')}, not {excerpt(value)}")
-        return value
-
-    def nodes(self, key: str, optional: bool = False) -> list["Node"]:
-        return [as_node(item) for item in self.at(key, list, [] if optional else None)]
-
-    def node(self, key: str) -> "Node":
-        """An empty one where the key is missing."""
-        return as_node(self.at(key, dict, Node()))
-
-    def has(self, key: str) -> bool:
-        return key.lower() in fold_keys(self)
-
-    def note_others(self, notes: Notes, file: object, known: Collection[str]) -> None:
-        for key in self:
-            if key.strip().lower() not in known:
-                notes.add(f"{file}:{self.line}", f"the key {excerpt(key)} is passed over")
+class Keys(dict[str, Any]):
+    place = Place("", 1)
 
 
 class Scalar(str):
-    """A string with its line. YAML is not left to guess types, so `no` and `007` stay as they are written."""
+    """YAML is not left to guess types, so `no` and `007` stay as they are written."""
 
-    line = 1
+    place = Place("", 1)
     style: str | None = None
     mishap: str | None = None
     """How YAML's syntax changed what was typed, where it may not have been meant as syntax."""
 
 
-def spoken(value: Any, notes: Notes, file: object) -> str:
+class Part(BaseModel):
+    """An object of a file. Its fields are spelt as the format's keys, which may be in any letter case."""
+
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+    place: SkipValidation[Place]
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _note_problems(cls, given: Any, build: Any, about: Any) -> Any:
+        """Each object reports its own, so that a message has the line."""
+        if not isinstance(given, Keys):
+            raise ValueError(f"expected keys with values, not {excerpt(given)}")
+        try:
+            fields, content = _fields(cls), {}
+            for key, value in fold_keys(given).items():
+                name, is_text = fields.get(key, (key, True))
+                if value is not None and (is_text or value != ""):  # In YAML, a key with no value has "".
+                    content[name] = value
+            return build(content | {"place": given.place})
+        except (ValidationError, MeantError) as error:
+            about.context.append(
+                f"{given.place}: {error if isinstance(error, MeantError) else describe(error)}"
+            )
+            return cls.model_construct()
+
+    def note_others(self, notes: Notes) -> None:
+        for key in self.model_extra or ():
+            notes.add(self.place, f"the key {excerpt(key)} is passed over")
+
+    def each(self, items: tuple[Any, ...] | list[Any]) -> Iterator[tuple[Any, Place]]:
+        """Its items, each with its place. Numbers and lists have none of their own."""
+        return ((item, getattr(item, "place", self.place)) for item in items)
+
+
+@cache
+def _fields(model: type[Part]) -> dict[str, tuple[str, bool]]:
+    names = {field.alias or name: field.annotation is str for name, field in model.model_fields.items()}
+    return {name.lower(): (name, is_text) for name, is_text in names.items()}
+
+
+_adapter: Any = cache(TypeAdapter)
+
+
+def checked(kind: type[T], tree: Any, file: object) -> T:
+    problems: list[str] = []
+    try:
+        found: T = _adapter(kind).validate_python(tree, context=problems)
+    except ValidationError as error:
+        problems.append(f"{getattr(tree, 'place', file)}: {describe(error)}")
+    raise_problems(problems)
+    return found
+
+
+def spoken(value: Any, notes: Notes) -> str:
     """A sentence or a name, in which `#`, `:` and the like are more likely text than syntax."""
-    if not isinstance(value, str):
+    if not isinstance(value, Scalar):
         raise MeantError(f"expected text, not {excerpt(value)}; put text with `: ` or brackets in quotes")
-    if isinstance(value, Scalar) and value.mishap:
-        notes.add(f"{file}:{value.line}", value.mishap)
-    return str.strip(value)
+    if value.mishap:
+        notes.add(value.place, value.mishap)
+    return value.strip()
 
 
-def as_node(value: Any) -> Node:
-    if not isinstance(value, Node):
-        raise MeantError(f"expected keys with values, not {excerpt(value)}")
-    return value
-
-
-@contextmanager
-def noting(problems: list[str], file: object, part: Any = None) -> Iterator[None]:
-    """Note a `MeantError` with the line of `part`, and go on."""
-    try:
-        yield
-    except MeantError as error:
-        problems.append(f"{file}:{getattr(part, 'line', 1)}: {error}")
-
-
-def json_tree(file: object, text: str) -> Any:
+def from_json(kind: type[T], file: object, text: str) -> T:
     breaks = [match.start() for match in regex.finditer("\n", text)]
-    decoder: Any = json.JSONDecoder()
-    parse_object, parse_string = decoder.parse_object, decoder.parse_string
+    # A walk through the parsed JSON meets its strings and objects in the order of the text.
+    lines = (bisect_left(breaks, match.start()) + 1 for match in _STRING_OR_OBJECT.finditer(text))
 
-    def located(place: tuple[str, int], *rest: Any) -> tuple[Node, int]:
-        content, end = parse_object(place, *rest)
-        node = Node(content)
-        node.line = bisect_left(breaks, place[1]) + 1
-        return node, end
+    def placed(value: Any) -> Any:
+        if not isinstance(value, str | dict):
+            return [placed(item) for item in value] if isinstance(value, list) else value
+        place = Place(file, next(lines))
+        found = (
+            Scalar(value)
+            if isinstance(value, str)
+            else Keys((placed(k), placed(v)) for k, v in value.items())
+        )
+        found.place = place
+        return found
 
-    def located_string(source: str, start: int, strict: bool) -> tuple[Scalar, int]:
-        content, end = parse_string(source, start, strict)
-        scalar = Scalar(content)
-        scalar.line = bisect_left(breaks, start) + 1
-        return scalar, end
-
-    # Only the scanner written in Python calls these.
-    decoder.parse_object, decoder.parse_string = located, located_string
-    decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
     try:
-        parse_json(text)
-        return decoder.decode(text)
+        tree = placed(parse_json(text))
     except MeantError as error:
         raise MeantError(f"{file}: {error}") from None
     except RecursionError:
         raise MeantError(f"{file}: the JSON is nested too deeply") from None
+    return checked(kind, tree, file)
 
 
 def yaml_trees(file: object, text: str) -> list[Any]:
@@ -129,19 +134,19 @@ def yaml_trees(file: object, text: str) -> list[Any]:
             raise MeantError(f"{file}: its aliases repeat past the limit of {_MAX_REPEATED:,} characters")
         if isinstance(node, yaml.SequenceNode):
             return [plain(item) for item in node.value]
-        value: Node | Scalar
+        value: Keys | Scalar
         if isinstance(node, yaml.ScalarNode):
             value = Scalar(node.value)
             value.style, value.mishap = node.style, _mishap(node, text)
         else:
-            value = Node()
+            value = Keys()
             for key, item in node.value:
                 if (name := str(plain(key))) in value:
                     raise MeantError(
                         f"{file}:{key.start_mark.line + 1}: the key {excerpt(name)} stands twice"
                     )
                 value[name] = plain(item)
-        value.line = node.start_mark.line + 1
+        value.place = Place(file, node.start_mark.line + 1)
         return value
 
     try:

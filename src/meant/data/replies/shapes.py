@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from types import GenericAlias
 from typing import Any, TypeVar
 
 from pydantic import StrictStr, TypeAdapter, ValidationError
@@ -100,9 +101,7 @@ class _Scored(Part):
     compression_ratio: Number = 0
 
 
-@cache
-def _under_a_key(kind: Any) -> TypeAdapter[dict[str, Any]]:
-    return TypeAdapter(dict[str, kind])
+_adapter: Any = cache(TypeAdapter)
 
 
 def read_segments(reply: Any, place: str) -> list[Segment]:
@@ -112,9 +111,9 @@ def read_segments(reply: Any, place: str) -> list[Segment]:
     def read(kind: type[T], path: str = "") -> T:
         key = f"{place}.{path}".rstrip(".")  # Errors then name the whole path.
         try:
-            found: T = _under_a_key(kind).validate_python({key: peek(reply, *filter(None, path.split(".")))})[
-                key
-            ]
+            found: T = _adapter(GenericAlias(dict, (str, kind))).validate_python(
+                {key: peek(reply, *filter(None, path.split(".")))}
+            )[key]
         except ValidationError as error:
             raise MeantError(describe(error)) from None
         return found

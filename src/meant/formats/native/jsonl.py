@@ -8,14 +8,15 @@ from typing import Any
 
 import regex
 
-from meant.data.examples import Example
+from meant.data.examples import Dataset, Example
 from meant.errors import MeantError, excerpt
 from meant.formats.markup import LIKE_MARKUP, STAYS_AS_TEXT, unmark
+from meant.formats.native import sidecar
 from meant.formats.source import Line, Notes, build_examples, numbered_lines
 from meant.text.json_text import cause_of, dump_json, fold_keys, parse_row
 from meant.values.dates import read_now
 
-KEYS = (
+KEYS: tuple[str, ...] = (
     "text",
     "intent",
     "slots",
@@ -26,10 +27,10 @@ KEYS = (
     "now",
     "negated",
     "excluded",
-    "commands",
 )
-# `meant review` writes these, to tie a row to its log.
-_UNUSED_KEYS = {"id", "count"}
+KEYS += ("commands", "split")
+# `meant review` writes these: to tie a row to its log, and to mark a label that nobody has looked at.
+_UNUSED_KEYS = {"id", "count", "guess"}
 _SPREAD = regex.compile(r"\s*+(?:\[\s*+[{\]]|\{[ \t]*+\n)")
 _BETWEEN_ROWS = regex.compile(r"[\s,\[\]\ufeff]*+")
 
@@ -56,9 +57,13 @@ def rows_of(path: Path, text: str) -> list[Line]:
     return rows
 
 
-def read(path: Path, lines: list[Line]) -> list[Example]:
+def read(path: Path, text: str) -> Dataset:
+    guesses = []
+
     def convert(numbered: Line) -> dict[str, Any]:
         place, row = f"{path}:{numbered[0]}", parse_row(numbered[1])
+        if row.get("guess"):
+            guesses.append(place)
         for key in sorted(row.keys() - KEYS - _UNUSED_KEYS):
             notes.add(place, f"the key {excerpt(key)} is passed over; the keys are {', '.join(KEYS)}")
         fields = {key: row[key] for key in KEYS if key in row and (row[key] is not None or key in KEYS[:2])}
@@ -77,12 +82,20 @@ def read(path: Path, lines: list[Line]) -> list[Example]:
             fields.setdefault("intent", commands[0])
             if commands == [fields["intent"]]:
                 del fields["commands"]
+        if "split" in fields:
+            fields["split"] = str(fields["split"]).strip() or None
         if "now" in fields:
             _check_now(fields["now"])
         return fields | _marked_slots(fields, notes, place)
 
     with Notes() as notes:
-        return build_examples(path, [(row[0], row) for row in lines], convert)
+        examples = Dataset(build_examples(path, [(row[0], row) for row in rows_of(path, text)], convert))
+    if guesses:
+        raise MeantError(
+            f"{guesses[0]}: this label is the model's own guess, as in {len(guesses):,} rows in all; "
+            "correct each and delete its `guess`, or label the file with `meant review`"
+        )
+    return examples + sidecar.read(beside) if (beside := sidecar.beside(path)).exists() else examples
 
 
 def _span(given: dict[str, Any]) -> dict[str, Any]:
@@ -139,6 +152,7 @@ def to_line(example: Example, folder: Path) -> str:
         "negated": example.negated,
         "excluded": [given(span) for span in example.excluded],
         "commands": example.commands,
+        "split": example.split,
     }
     # With `slots`, even empty, text that looks like markup is read back as text.
     always = ("intent", "slots") if LIKE_MARKUP.search(example.text) else ("intent",)

@@ -7,7 +7,6 @@ from functools import cache
 import regex
 
 from meant.data.examples import Dataset, Example, Span
-from meant.errors import MeantError
 from meant.formats.source import Notes
 
 # A joiner or a variation selector may belong to a label's spelling, but not at its edge or beside ASCII.
@@ -49,17 +48,14 @@ def tidy_labels(data: Dataset) -> Dataset:
     def renamed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
         return tuple(replace(span, name=visible(span.name) or span.name) for span in spans)
 
-    examples = []
     with Notes() as notes:
         for example in data:
-            try:
-                examples.append(tidy(example))
-            except MeantError as error:
-                raise MeantError(f"{example.place}: {error}") from None
+            with notes.checking(example.place):
+                notes.examples.append(tidy(example))
     lists = [
         Dataset((), {name: entries}, open_lists=[name] * (old in data.open_lists))
         for old, entries in data.lists.items()
         if (name := visible(old) or old)
     ]
     types = {visible(name) or name: kind for name, kind in data.slot_types.items()}
-    return Dataset.join([Dataset(examples, slot_types=types, language=data.language), *lists])
+    return Dataset.join([Dataset(notes.examples, slot_types=types, language=data.language), *lists])

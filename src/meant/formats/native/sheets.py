@@ -10,19 +10,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from meant.data.examples import Example
-from meant.errors import MeantError, excerpt, raise_problems
+from meant.errors import MeantError, excerpt
 from meant.formats.markup import unmark
 from meant.formats.native import excel
-from meant.formats.source import Notes, build_examples
-from meant.text.reading import read_text
+from meant.formats.source import Notes, Place, unpacked
+from meant.text.reading import decode
 
 Row = tuple[int, Sequence[str]]
 
 SUFFIXES = (".csv", ".tsv", *excel.SUFFIXES)
+_SUFFIX = re.compile(r"(?i)\.(?:[ct]sv|xls[xm]|(?:nd)?jsonl?)(?![a-z])")
 _TITLES = {
     "text": ("text", "utterance", "sentence", "example", "phrase", "query"),
     "intent": ("intent", "label", "category"),
-    "id": ("id",),
 }
 _LABELLED = ("text", "intent")
 _HEADER_WITHIN = 50
@@ -57,6 +57,10 @@ class _Table:
     columns: dict[str, int]
     rows: list[Row]
 
+    def add_column(self, title: str) -> None:
+        if title in self.titles:
+            self.columns[title] = self.titles.index(title)
+
     def raw(self, cells: Sequence[str], key: str) -> str:
         return cells[self.columns[key]] if self.columns[key] < len(cells) else ""
 
@@ -73,39 +77,36 @@ class _Table:
         return text
 
 
+def suffix_of(path: Path) -> str:
+    """The suffix that gives a file's format, which rotation and compression add others to."""
+    return next(iter(_SUFFIX.findall(path.name)[::-1]), "").lower()
+
+
+def is_log_header(line: str) -> bool:
+    cells = re.split(r"[,;\t|](?! )", line)
+    return len(cells) > 1 and _is_header(cells, ["text"])
+
+
 def has_header(path: Path) -> bool:
     return bool(_sheets(path, _LABELLED, Notes()))
 
 
 def read(path: Path) -> list[Example]:
-    examples, problems = [], []
     with Notes() as notes:
         for table in _tables(path, _LABELLED, notes):
-            try:
-                examples += _examples(table, notes)
-            except MeantError as error:
-                problems.append(str(error))
-    if problems:
-        raise MeantError("\n".join(problems))
-    return examples
+            _read_examples(table, notes)
+    return notes.examples
 
 
 def read_requests(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """A log's rows, with their lines: `text` as it stands, and `id` where that column is filled."""
-    problems = []
     with Notes() as notes:
         for table in _tables(path, ("text",), notes):
-            if "id" in table.titles:
-                table.columns["id"] = table.titles.index("id")
+            table.add_column("id")
             for line, cells in table.rows:
-                try:
+                with notes.checking(Place(table.sheet.source, line)):
                     row = {key: text for key in table.columns if (text := table.cell(cells, key))}
-                except MeantError as error:
-                    problems.append(f"{table.sheet.source}:{line}: {error}")
-                    continue
-                if "text" in row:
-                    yield line, row
-    raise_problems(problems)
+                    yield from [(line, row)] if "text" in row else ()
 
 
 def _title(cell: str) -> str:
@@ -132,8 +133,8 @@ def _above_header(rows: Iterable[Row], keys: Sequence[str]) -> tuple[list[Row], 
 
 
 def _delimited(path: Path, keys: Sequence[str]) -> list[_Sheet]:
-    text = read_text(path)
-    for separator in "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|":
+    text = decode(path, unpacked(path))
+    for separator in "\t,;|" if suffix_of(path) == ".tsv" else ",;\t|":
         if found := _above_header(_records(path, text, separator, strict=False), keys):
             above, start = found  # A title above the header need not be valid CSV.
             lines = text.replace("\n\ufeff", "\n").split("\n")
@@ -175,7 +176,7 @@ def _workbook(path: Path, keys: Sequence[str], notes: Notes) -> list[_Sheet]:
 
 
 def _sheets(path: Path, keys: Sequence[str], notes: Notes) -> list[_Sheet]:
-    return _workbook(path, keys, notes) if path.suffix.lower() in excel.SUFFIXES else _delimited(path, keys)
+    return _workbook(path, keys, notes) if suffix_of(path) in excel.SUFFIXES else _delimited(path, keys)
 
 
 def _tables(path: Path, keys: Sequence[str], notes: Notes) -> list[_Table]:
@@ -230,32 +231,33 @@ def _column(place: str, titles: Sequence[str], key: str) -> int:
     return found[0]
 
 
-def _examples(table: _Table, notes: Notes) -> list[Example]:
-    source, used = table.sheet.source, table.columns.values()
-    if others := [title for i, title in enumerate(table.titles) if title and i not in used]:
-        notes.add(f"{source}:{table.line}", f"these columns are passed over: {', '.join(others)}")
+def _read_examples(table: _Table, notes: Notes) -> None:
     cut = {line for line, cells in table.rows if _may_be_cut(table, line, cells)}
     intents = {table.raw(cells, "intent").strip() for line, cells in table.rows if line not in cut}
-
-    def convert(row: Row) -> dict[str, Any]:
-        line, cells = row
-        place, (text, intent) = f"{source}:{line}", (table.cell(cells, key) for key in _LABELLED)
-        if not text or not intent:
-            raise MeantError(f"{'intent' if text else 'text'}: is blank")
-        if line in cut:
-            cause = "the text seems to be cut at a comma; if so, put it in double quotes"
-            if table.columns["intent"] < table.columns["text"]:
-                notes.add(place, cause)
-            elif intent not in intents:
-                raise MeantError(f"{cause}, and if {intent!r} is the intent, remove the space before it")
-        if "\n" in text:
-            notes.add(place, "the cell has several lines, which are read as one example")
-        for i, cell in enumerate(cells):
-            if cell.strip() and not "".join(table.titles[i : i + 1]):
-                notes.add(place, f"column {i + 1} has no title, and is passed over")
-        return {**unmark(text, notes, place), "intent": None if intent.lower() == "null" else intent}
-
-    return build_examples(source, ((row[0], row) for row in table.rows), convert)
+    table.add_column("split")
+    if others := [title for i, title in enumerate(table.titles) if title and i not in table.columns.values()]:
+        notes.add(
+            Place(table.sheet.source, table.line), f"these columns are passed over: {', '.join(others)}"
+        )
+    for line, cells in table.rows:
+        with notes.checking(place := Place(table.sheet.source, line)):
+            text, intent = (table.cell(cells, key) for key in _LABELLED)
+            if not text or not intent:
+                raise MeantError(f"{'intent' if text else 'text'}: is blank")
+            if line in cut:
+                cause = "the text seems to be cut at a comma; if so, put it in double quotes"
+                if table.columns["intent"] < table.columns["text"]:
+                    notes.add(place, cause)
+                elif intent not in intents:
+                    raise MeantError(f"{cause}, and if {intent!r} is the intent, remove the space before it")
+            if "\n" in text:
+                notes.add(place, "the cell has several lines, which are read as one example")
+            for i, cell in enumerate(cells):
+                if cell.strip() and not "".join(table.titles[i : i + 1]):
+                    notes.add(place, f"column {i + 1} has no title, and is passed over")
+            split = table.cell(cells, "split") if "split" in table.columns else ""
+            labels = {"intent": None if intent.lower() == "null" else intent, "split": split or None}
+            notes.keep(place, **unmark(text, notes, place), **labels)
 
 
 def _may_be_cut(table: _Table, line: int, cells: Sequence[str]) -> bool:

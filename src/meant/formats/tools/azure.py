@@ -1,14 +1,12 @@
 """What the exports of LUIS, and of CLU, which took its place in Azure, have in common."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
-from meant.data.examples import Dataset, Example
-from meant.errors import MeantError, excerpt, raise_problems
-from meant.formats.source import Notes
+from meant.errors import MeantError, excerpt
+from meant.formats.source import Notes, Place
 from meant.formats.tools.entities import Entities, Entity
-from meant.formats.trees import Node
+from meant.formats.trees import Part
 from meant.text.fields import SlotType, check_text
 from meant.text.words import Forms, split_words, word_forms
 
@@ -51,16 +49,19 @@ def code_points(text: str, start: int, end: int, unit: str) -> Mark:
         raise MeantError(str(error)) from None
 
 
-class Export:
-    def __init__(self, path: Path, notes: Notes) -> None:
-        self.path, self.notes = path, notes
-        self.entities = Entities({})
-        self.examples: list[Example] = []
-        self.problems: list[str] = []
-        self._listed: dict[Forms, set[str]] = {}
+class Utterance(Part):
+    text: str
+    intent: str
+    dataset: str = ""
 
-    def note(self, node: Node, cause: str) -> None:
-        self.notes.add(f"{self.path}:{node.line}", cause)
+
+class Export(Notes):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entities = Entities({})
+        self.made_of: dict[str, list[str]] = {}
+        """The entities that give a label its list or type, where that is not its own."""
+        self._listed: dict[Forms, set[str]] = {}
 
     def define(self, name: str, entity: Entity, matched: bool = True) -> None:
         """A list that is `matched` finds its entries in any utterance, labelled or not."""
@@ -69,17 +70,16 @@ class Export:
             for said in entry.names:
                 self._listed.setdefault(word_forms(said), set()).add(name)
 
-    def add(self, utterance: Node, marks: Sequence[Mark]) -> None:
-        text, name = utterance.at("text", str), utterance.at("intent", str)
-        intent = None if name == "None" else name
-        marks = [*marks, *(self._listed_marks(utterance, text, marks) if intent else ())]
+    def keep_marked(self, utterance: Utterance, marks: Sequence[Mark]) -> None:
+        intent, split = None if utterance.intent == "None" else utterance.intent, utterance.dataset or None
+        marks = [*marks, *(self._listed_marks(utterance.place, utterance.text, marks) if intent else ())]
         for mark in marks:
-            self.entities.own.setdefault(mark["name"], Entity())
-            self.entities.use(mark["name"], intent, mark["name"])
-        slots: Any = marks
-        self.examples.append(Example(text, intent, slots, file=str(self.path), line=utterance.line))
+            for name in self.made_of.get(mark["name"], [mark["name"]]):
+                self.entities.own.setdefault(name, Entity())
+                self.entities.use(mark["name"], intent, name)
+        self.keep(utterance.place, text=utterance.text, intent=intent, slots=marks, split=split)
 
-    def _listed_marks(self, utterance: Node, text: str, marks: Sequence[Mark]) -> Iterator[Mark]:
+    def _listed_marks(self, place: Place, text: str, marks: Sequence[Mark]) -> Iterator[Mark]:
         words = split_words(text) if self._listed else []
         # A labelled word is in no entry.
         forms = tuple(
@@ -90,14 +90,8 @@ class Export:
             stops = range(min(len(words), start + _MAX_LISTED_WORDS), start, -1)
             stop = next((stop for stop in stops if forms[start:stop] in self._listed), None)
             if stop and len(names := self._listed[forms[start:stop]]) > 1:
-                self.note(utterance, f"words in the lists {' and '.join(sorted(names))} are left unmarked")
+                self.add(place, f"words in the lists {' and '.join(sorted(names))} are left unmarked")
             elif stop:
-                self.note(
-                    utterance, "a list's entry has no label, and is marked as the service would find it"
-                )
+                self.add(place, "a list's entry has no label, and is marked as the service would find it")
                 yield {"name": min(names), "start": words[start].start, "end": words[stop - 1].end}
             start = stop or start + 1
-
-    def dataset(self, examples: Sequence[Example]) -> Dataset:
-        raise_problems(self.problems)
-        return self.entities.dataset(self.path, examples)

@@ -5,20 +5,24 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, TypeVar
 
-from meant.data.examples import Dataset, Example
+import regex
+
+from meant.data.examples import Dataset
 from meant.errors import MeantError, raise_problems
 from meant.formats.foreign import not_read
 from meant.formats.markup import Piece, join_pieces
-from meant.formats.source import opened_zip
+from meant.formats.source import Notes, opened_zip
 from meant.formats.tools.entities import Entities, Entity
-from meant.formats.trees import Node, as_node, json_tree, noting
+from meant.formats.trees import Part, from_json
 from meant.text.fields import SlotType
 from meant.text.reading import decode, read_text
 from meant.values.entries import make_entry
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 AGENT = "agent.json"
 _UNITS = ("area", "currency", "information", "length", "speed", "volume", "weight")
@@ -37,6 +41,39 @@ _BUILT_IN: dict[str, SlotType] = {
 }
 
 
+class _Settings(Part):
+    language: str = ""
+    defaultLanguageCode: str = ""
+
+
+class _Entity(Part):
+    name: str
+    isRegexp: bool = False
+    automatedExpansion: bool = False
+
+
+class _Entry(Part):
+    value: str
+    synonyms: tuple[Any, ...] = ()
+
+
+class _Intent(Part):
+    name: str
+    priority: int = 0
+    fallbackIntent: bool = False
+
+
+class _Chunk(Part):
+    text: str
+    meta: str = ""
+    alias: str = ""
+
+
+class _Phrase(Part):
+    data: list[_Chunk]
+    isTemplate: bool = False
+
+
 def is_export(path: Path) -> bool:
     with suppress(MeantError), opened_zip(path) as archive:
         return any(PurePosixPath(name).name == AGENT for name in archive.namelist())
@@ -44,6 +81,10 @@ def is_export(path: Path) -> bool:
 
 
 def read_folder(folder: Path) -> Dataset:
+    if not (folder / AGENT).exists():
+        raise MeantError(
+            f"{folder}: has a Dialogflow ES export's files, but not its {AGENT}; give the whole export"
+        )
     paths = [folder / AGENT, *folder.glob("*/*.[jJ][sS][oO][nN]")]
     return _Agent(folder, {p.relative_to(folder).as_posix(): partial(read_text, p) for p in paths}).read()
 
@@ -65,88 +106,76 @@ def read_zip(path: Path) -> Dataset:
         return _Agent(path / root, files).read()
 
 
-class _Agent:
+class _Agent(Notes):
     def __init__(self, root: Path, files: Mapping[str, Callable[[], str]]) -> None:
+        super().__init__()
         self._root, self._files = root, files
-        self._problems: list[str] = []
         self._entities = Entities(_BUILT_IN)
         self._lost: dict[str, list[str]] = {}
 
-    def _tree(self, name: str) -> Any:
-        return json_tree(self._root / name, self._files[name]())
+    def _file(self, kind: type[T], name: str | None) -> T:
+        return from_json(kind, self._root / (name or ""), self._files[name]() if name else "[]")
 
     def read(self) -> Dataset:
-        agent, language = self._tree(AGENT), "en"
-        if isinstance(agent, Node) and agent.has("defaultLanguageCode"):
+        if (settings := self._file(_Settings, AGENT)).defaultLanguageCode:
             raise not_read(self._root, "a Dialogflow CX export")
-        with noting(self._problems, self._root / AGENT):
-            self._entities.language = language = as_node(agent).at("language", str).lower()
-        examples = []
-        lower = {name.lower(): name for name in self._files}
+        if not (language := settings.language.lower()):
+            raise MeantError(f"{settings.place}: language: this key is missing")
+        self._entities.language, lower = language, {name.lower(): name for name in self._files}
         for name in sorted(self._files):
             folder, _, file = name.partition("/")
             mark = {"intents": "_usersays_", "entities": "_entries_"}.get(folder)
             if not mark or not file.lower().endswith(".json") or file.startswith("."):
                 continue
+            part = lower.get(f"{name.rpartition('.')[0]}{mark}{language}.json".lower())
             if mark in file:
                 stem, _, ending = name.rpartition(mark)
                 if ending.lower() != f"{language}.json" or f"{stem}.json".lower() not in lower:
                     self._lose(f"files in other languages than {language}, or of no intent or entity", file)
-                continue
-            part = lower.get(f"{name.rpartition('.')[0]}{mark}{language}.json".lower())
-            tree, rows = self._tree(name), self._tree(part) if part else []
-            with noting(self._problems, self._root / name):
-                if not isinstance(rows, list):
-                    raise MeantError(f"{part} should hold a list")
-                if folder == "intents":
-                    examples += self._intent(as_node(tree), self._root / (part or name), rows)
-                elif entity := self._entity(as_node(tree), self._root / (part or name), rows):
-                    self._entities.own[tree.at("name", str)] = entity
-        raise_problems(self._problems)
+            elif folder == "intents":
+                self._add_intent(self._file(_Intent, name), self._file(list[_Phrase], part))
+            else:
+                self._add_entity(self._file(_Entity, name), self._file(list[_Entry], part))
+        raise_problems(self.problems)
         for what, names in self._lost.items():
             logger.warning(f"{self._root}: not carried over: {what} ({', '.join(dict.fromkeys(names))})")
-        return self._entities.dataset(self._root, examples)
+        return self._entities.dataset(self._root, self.examples)
 
     def _lose(self, what: str, name: str) -> None:
         self._lost.setdefault(what, []).append(name)
 
-    def _entity(self, node: Node, file: Path, rows: list[Any]) -> Entity | None:
+    def _add_entity(self, entity: _Entity, rows: list[_Entry]) -> None:
+        if entity.isRegexp or any(regex.search(r"(?<!\S)@\w", row.value) for row in rows):
+            self._lose("entities made of regexes or of other entities", entity.name)
+            return
         entries = []
         for row in rows:
-            with noting(self._problems, file, row):
-                value = as_node(row).at("value", str)
-                entries.append(make_entry(value, [s for s in row.at("synonyms", list, []) if s != value]))
-        if node.at("isRegexp", bool, False) or any(entry.names[0].startswith("@") for entry in entries):
-            self._lose("entities made of regexes or of other entities", node.at("name", str))
-            return None
-        return Entity(entries, node.at("automatedExpansion", bool, False))
+            with self.checking(row.place):
+                entries.append(make_entry(row.value, [one for one in row.synonyms if one != row.value]))
+        self._entities.own[entity.name] = Entity(entries, entity.automatedExpansion)
 
-    def _intent(self, node: Node, file: Path, rows: list[Any]) -> list[Example]:
-        name = node.at("name", str)
-        if node.at("priority", int, 0) < 0:
-            self._lose("intents whose priority is Ignore, as Dialogflow ignores them", name)
-            return []
+    def _add_intent(self, intent: _Intent, rows: list[_Phrase]) -> None:
+        if intent.priority < 0:
+            self._lose("intents whose priority is Ignore, as Dialogflow ignores them", intent.name)
+            return
         for key in ("contexts", "events", "responses"):
-            if node.get(key):
-                self._lose(key, name)
+            if getattr(intent, key, None):
+                self._lose(key, intent.name)
         if not rows:
-            self._lose("intents with no training phrases", name)
-        # A fallback intent's phrases are negative examples.
-        intent = None if node.at("fallbackIntent", bool, False) else name
-        examples = []
+            self._lose("intents with no training phrases", intent.name)
+        name = None if intent.fallbackIntent else intent.name  # Its phrases are negative examples.
         for row in rows:
-            with noting(self._problems, file, row):
-                if as_node(row).at("isTemplate", bool, False):
-                    self._lose("template phrases", f"{file.name}:{row.line}")
+            with self.checking(row.place):
+                if row.isTemplate:
+                    self._lose("template phrases", intent.name)
                 else:
-                    fields = join_pieces(self._piece(chunk, intent) for chunk in row.nodes("data"))
-                    examples.append(Example(**fields, intent=intent, file=str(file), line=row.line))
-        return examples
+                    self.keep(
+                        row.place, **join_pieces(self._piece(one, name) for one in row.data), intent=name
+                    )
 
-    def _piece(self, chunk: Node, intent: str | None) -> Piece:
-        text, entity = chunk.at("text", str), chunk.at("meta", str, "").removeprefix("@")
-        if entity in ("", "sys.ignore"):
-            return text, ()
-        slot = chunk.at("alias", str, "").strip() or entity.removeprefix("sys.")
+    def _piece(self, chunk: _Chunk, intent: str | None) -> Piece:
+        if (entity := chunk.meta.removeprefix("@")) in ("", "sys.ignore"):
+            return chunk.text, ()
+        slot = chunk.alias.strip() or entity.removeprefix("sys.")
         self._entities.use(slot, intent, entity)
-        return text, [{"name": slot}]
+        return chunk.text, [{"name": slot}]

@@ -38,6 +38,8 @@ class Entity:
     entries: Sequence[Entry] = ()
     open: bool = True
     type: SlotType | None = None
+    samples: Sequence[str] = ()
+    """What fills a template, if not the entries' values."""
 
 
 class Entities:
@@ -57,10 +59,10 @@ class Entities:
         """The entity's values in turn, to fill a template with."""
         turn, entity = self._turns[name], self._entity(name) or Entity()
         self._turns[name] += 1
-        if entity.entries:
+        if entity.entries and not entity.samples:
             return entity.entries[turn % len(entity.entries)].names[0]
         samples = _SAMPLES if (self.language or "en").lower().startswith("en") else _NEUTRAL_SAMPLES
-        texts = samples.get(entity.type) if entity.type else None
+        texts = [*entity.samples, *(samples.get(entity.type, ()) if entity.type else ())]
         return texts[turn % len(texts)] if texts else None
 
     def _entity(self, name: str) -> Entity | None:
@@ -77,7 +79,8 @@ class Entities:
             for span in example.slots:
                 names = tuple(sorted(self._used[span.name, example.intent]))
                 said = uses.setdefault(span.name, {}).setdefault(names, {}).setdefault(example.intent, [])
-                said.append(example.text[span.start : span.end])
+                if example.split in (None, "train"):
+                    said.append(example.text[span.start : span.end])
 
         lists, types, opened = {}, {}, []
         for slot, groups in uses.items():

@@ -4,22 +4,19 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import regex
 
 from meant.data.examples import Dataset, Example
 from meant.errors import MeantError
-from meant.formats.source import Notes
+from meant.formats.source import Notes, Place
 from meant.formats.tools.entities import in_language
 from meant.formats.tools.rasa_files import Content
-from meant.formats.trees import Node, as_node, yaml_trees
+from meant.formats.trees import Part, checked, yaml_trees
 from meant.text.fields import SlotType
 from meant.values.entries import Entry
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 _CONFIG = regex.compile(r"""^["']?pipeline["']?[ \t]*:""", regex.MULTILINE)
 _DUCKLING: dict[str, SlotType] = {
@@ -34,6 +31,20 @@ _DUCKLING: dict[str, SlotType] = {
 _WITHIN_NAMES = ("_", "-", ".", "/", " ")
 
 
+class _Step(Part):
+    name: str = ""
+    dimensions: list[str] | str = ""
+    """`null` means all."""
+    locale: str = ""
+    intent_split_symbol: str = ""
+
+
+class _Config(Part):
+    language: str = ""
+    pipeline: list[_Step] | str = ""
+    """It may also be the name of a ready pipeline."""
+
+
 def is_config(text: str) -> bool:
     return bool(_CONFIG.search(text))
 
@@ -41,17 +52,17 @@ def is_config(text: str) -> bool:
 class Project:
     def __init__(self) -> None:
         self._examples: list[Example] = []
-        self._synonyms: list[tuple[str, Entry]] = []
-        self._lookups: list[tuple[str, str, list[Entry]]] = []
+        self._synonyms: list[tuple[Place, Entry]] = []
+        self._lookups: list[tuple[Place, str, list[Entry]]] = []
         self._split_symbols = ["+"]
-        self._duckling: list[tuple[str, list[str]]] = []
+        self._duckling: list[tuple[Place, list[str]]] = []
         self._config: Path | None = None
         self._language: str | None = None
 
-    def read(self, path: Path, reader: Callable[[Content, T], None], source: T) -> list[Example]:
+    def read(self, path: Path, reader: Callable[[Content, str], None], text: str) -> list[Example]:
         """The file's examples. Its synonyms and lookups are kept for `complete`."""
-        with Notes() as notes:
-            reader(content := Content(path, notes), source)
+        with Content(path) as content:
+            reader(content, text)
         self._examples += content.examples
         self._synonyms += content.synonyms
         self._lookups += content.lookups
@@ -62,23 +73,20 @@ class Project:
         self._config = path
         try:
             for tree in yaml_trees(path, text):
-                self._add_config(path, as_node(tree))
+                self._add_config(checked(_Config, tree, path))
         except MeantError as error:
-            place = "" if str(error).startswith(str(path)) else f"{path}: "
-            logger.warning(f"{place}{error}; the rest of the config is passed over")
+            logger.warning(f"{error}; the rest of the config is passed over")
 
-    def _add_config(self, path: Path, config: Node) -> None:
-        self._language = config.at("language", str, "")
-        steps = config.at("pipeline", object, "")  # It may also be the name of a ready pipeline.
-        for step in map(as_node, steps if isinstance(steps, list) else ()):
-            if "duckling" in step.at("name", str, "").lower():
-                dimensions = step.at("dimensions", object, "")  # `null` means all.
-                names = [str(name) for name in dimensions] if isinstance(dimensions, list) else []
-                self._duckling.append((f"{path}:{step.line}", names))
-                if (locale := step.at("locale", str, "")) not in ("", "null"):
-                    self._language = locale
-            if symbol := step.at("intent_split_symbol", str, ""):
-                self._split_symbols.append(str(symbol))
+    def _add_config(self, config: _Config) -> None:
+        self._language = config.language
+        for step in config.pipeline if isinstance(config.pipeline, list) else ():
+            if "duckling" in step.name.lower():
+                self._duckling.append(
+                    (step.place, step.dimensions if isinstance(step.dimensions, list) else [])
+                )
+                if step.locale not in ("", "null"):
+                    self._language = step.locale
+            self._split_symbols += filter(None, [step.intent_split_symbol])
 
     def complete(self, data: Dataset) -> Dataset:
         """All the data that was read, with the project's commands, lists and types."""
