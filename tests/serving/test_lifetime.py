@@ -204,6 +204,8 @@ def test_a_worker_whose_requests_hang_is_not_ready_and_is_replaced(serving, mode
             while "error" in ask(port, "/readyz"):
                 time.sleep(0.05)
             assert value(port) == 7
+            server.terminate()
+            assert server.wait(30) == 0
         finally:
             server.kill()
 

@@ -13,6 +13,12 @@ from meant.serving.worker import Settings, Worker
 _SECONDS_TO_START = 120
 _SECONDS_TO_END = SECONDS_FOR_BODY + 5
 _LONGEST_STEP = 0.25
+_THREAD = "meant-worker"
+
+
+def has_left_a_thread() -> bool:
+    """Whether a worker that could not be ended is still in this process."""
+    return any(thread.name == _THREAD for thread in threading.enumerate())
 
 
 class Handle:
@@ -28,7 +34,7 @@ class Handle:
         self._runner: threading.Thread | multiprocessing.process.BaseProcess
         if settings.workers == 1:
             worker = Worker(settings, http.dup(), wyoming and wyoming.dup(), orders, lifeline)
-            self._runner = threading.Thread(target=worker.run, daemon=True)
+            self._runner = threading.Thread(target=worker.run, name=_THREAD, daemon=True)
             self._runner.start()
             return
         with orders, lifeline:

@@ -28,7 +28,7 @@ class Address(NamedTuple):
         """As numbers, so that the address that is judged is the one that is bound."""
         with self._explained():
             (*_, place), *_ = socket.getaddrinfo(self.host or None, 0, self._family, flags=socket.AI_PASSIVE)
-        return Address(socket.getnameinfo(place, socket.NI_NUMERICHOST)[0], self.port)  # type: ignore[arg-type]
+        return Address(socket.getnameinfo(place, socket.NI_NUMERICHOST)[0], self.port)
 
     @property
     def is_loopback(self) -> bool:

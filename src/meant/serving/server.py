@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from meant.errors import MeantError
 from meant.model import folder
+from meant.serving.handle import has_left_a_thread
 from meant.serving.listening import Address
 from meant.serving.metrics import SHARED_FOLDER
 from meant.serving.supervisor import SECONDS_BETWEEN_CHECKS, Stopped, Supervisor
@@ -51,6 +52,8 @@ def serve(source: Source, settings: Settings, address: Address, wyoming: Address
                     _say(f"Reloaded: the model is {supervisor.load()}")
                 except MeantError as error:
                     _warn(f"the new model is refused, and the old one stays: {error}")
+    if has_left_a_thread():
+        os._exit(0)  # Python would wait for ever for the request that hangs.
 
 
 class _Signals:
