@@ -1,7 +1,7 @@
 """Intents and slots from speech transcripts. Importing this package loads no torch."""
 
 from meant.audio import Recogniser
-from meant.calibration.budget import calibrate
+from meant.calibration import calibrate
 from meant.config import Config
 from meant.data.examples import Dataset, Example
 from meant.errors import MeantError

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meant.model.maths import logit
-from meant.model.selector import Evidence, Selector
+from meant.model.selector import Evidence, Selector, log_odds
 
 Floats = NDArray[np.float64]
 
 # The precision of the Gaussian prior on a weight. Bots differ in their level far more than in their slopes.
 _LEVEL, _SLOPE = 1.0, 10.0
+_PRIOR_ROWS, _LEAST_OUTSIDE = 10, 0.03
 
 
 class Case(NamedTuple):
@@ -27,22 +28,35 @@ class Case(NamedTuple):
 
 
 def fit_selector(start: Selector, cases: Sequence[Case]) -> Selector:
-    """It is set to the share of the cases that are out of scope. If none is, the share stays as it was."""
-    asked = [case for case in cases if case.evidence.answer < 0.5]
+    """It is set to the share of the cases that are out of scope."""
     inside = [case for case in cases if case.in_scope]
     tagged = [case for case in inside if case.intent and case.evidence.has_slots and case.slots is not None]
     fitted = {
         "intent": _regress(start.intent, inside, [case.intent for case in inside]),
         "slots": _regress(start.slots, tagged, [bool(case.slots) for case in tagged]),
     }
-    total, outside = (
-        sum(case.weight for case in some) for some in (asked, [c for c in asked if not c.in_scope])
-    )
-    share = (outside + start.out_of_scope_share) / (total + 1)
-    start = with_share(start, share)
-    return start.model_copy(
-        update=fitted | {"in_scope": _regress(start.in_scope, asked, [c.in_scope for c in asked])}
-    )
+    asked = [case for case in cases if case.evidence.answer < 0.5]
+    outside = sum(case.weight for case in asked if not case.in_scope)
+    start = with_share(start, _share(start, outside, sum(case.weight for case in asked)))
+    if outside:
+        fitted["in_scope"] = _regress(start.in_scope, asked, [case.in_scope for case in asked])
+    return start.model_copy(update=fitted)
+
+
+def fit_to_traffic(start: Selector, traffic: Sequence[Evidence], counts: Sequence[float]) -> Selector:
+    """Find how much of unlabelled traffic is out of scope, by EM (Saerens et al. 2002)."""
+    asked = np.array([count * (1 - evidence.answer) for evidence, count in zip(traffic, counts, strict=True)])
+    ratios = np.array([log_odds(start.in_scope, one) for one in traffic]) + logit(start.out_of_scope_share)
+    share = start.out_of_scope_share
+    for _ in range(200):
+        share = _share(start, asked @ (1 - np.tanh((ratios - logit(share)) / 2)) / 2, asked.sum())
+    return with_share(start, round(share, 4))
+
+
+def _share(start: Selector, outside: float, total: float) -> float:
+    """Some traffic is always out of scope, whatever a sample shows."""
+    share = (outside + _PRIOR_ROWS * start.out_of_scope_share) / (total + _PRIOR_ROWS)
+    return float(max(share, min(_LEAST_OUTSIDE, start.out_of_scope_share)))
 
 
 def with_share(selector: Selector, share: float) -> Selector:

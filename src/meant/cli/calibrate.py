@@ -8,34 +8,61 @@ import typer
 
 import meant
 from meant.cli.display import printable
-from meant.cli.options import ModelArgument
+from meant.cli.options import ForceOption, ModelArgument
 from meant.errors import BudgetNotMet
-from meant.evaluation.evaluate import answer, summarise
+from meant.evaluation.requests import requests_for
 
 
 def calibrate(
     model: ModelArgument,
-    data: Annotated[list[Path], typer.Argument(help="Examples that the model was not trained on.")],
     output: Annotated[Path, typer.Option(help="The model folder to write.")],
-    max_error: Annotated[float, typer.Option(help="The share of accepted intents that may be wrong.")] = 0.05,
-    overall: Annotated[
-        bool, typer.Option("--overall", help="Count a wrong or missed slot as an error too.")
+    data: Annotated[
+        list[Path] | None, typer.Argument(help="Examples that the model was not trained on.")
+    ] = None,
+    logs: Annotated[
+        bool, typer.Option("--logs", help="The files are unlabelled requests, such as the server's log.")
     ] = False,
+    max_error: Annotated[
+        float | None, typer.Option(help="An error budget: the share of accepted results that may be wrong.")
+    ] = None,
+    overall: Annotated[
+        bool | None,
+        typer.Option(
+            "--overall/--intents-only", help="Whether a wrong or missed slot counts. By default it does."
+        ),
+    ] = None,
+    force: ForceOption = False,
 ) -> None:
-    """Set the confidence from which a model accepts, so that it keeps to an error budget."""
-    examples = meant.read_examples(*data)
+    """Fit a model's confidence to your own traffic, and maybe set it to an error budget."""
+    examples = meant.read_examples(*data) if data and not logs else None
     try:
-        parser = meant.calibrate(meant.load(model), examples, output, max_error=max_error, overall=overall)
+        parser = meant.calibrate(
+            meant.load(model),
+            examples,
+            output,
+            max_error=max_error,
+            overall=overall,
+            logs=data if logs else None,
+            force=force,
+        )
     except BudgetNotMet as error:
         print(f"Nothing written: {error}.", file=sys.stderr)
         raise typer.Exit(1) from None
-    scores = summarise(*answer(parser, examples)).sections
-    threshold, covered = f"a confidence of {parser.manifest.accept_from:g}", "intents"
-    if overall:
-        threshold, covered = f"an overall confidence of {parser.manifest.overall_from:g}", "results"
-    print(
-        f"Saved {printable(str(output))}. It accepts from {threshold}: "
-        f"{scores.get('heard', scores['text']).accepted:.1f}% of this data.\n"
-        f"With 90% probability, at most {100 * max_error:g}% of accepted {covered} are wrong, on new "
-        f"sentences like these. This covers intents{' and slots' if overall else ', not slots'}."
-    )
+    manifest, share = parser.model.manifest, parser.model.selector.out_of_scope_share
+    print(f"Saved {printable(str(output))}, set to traffic of which {share:.0%} is out of scope.")
+    if examples:
+        results = parser.parse_many(request for _, request in requests_for(parser, examples.for_split("dev")))
+        accepted = sum(result.decision == "accept" for result in results) / len(results)
+        of = (
+            f"an overall confidence of {manifest.overall_from:g}"
+            if manifest.overall_from
+            else f"a confidence of {manifest.accept_from:g}"
+        )
+        print(f"It accepts from {of}: {accepted:.1%} of this data.")
+    if (budget := manifest.budget) and budget.max_error:
+        print(
+            f"With 90% probability, at most {100 * budget.max_error:g}% of accepted results are wrong, on "
+            f"new sentences like these. This covers intents{' and slots' if budget.overall else ', not slots'}."
+        )
+    else:
+        print("It has no error budget; --max-error sets one.")

@@ -15,6 +15,7 @@ import typer
 import meant
 from meant.audio import Recogniser
 from meant.cli.display import show_result
+from meant.cli.explain import explain, show_explanation
 from meant.cli.options import ListsOption, ModelArgument, RecogniserOption
 from meant.errors import MeantError, excerpt
 from meant.formats.native.lists import read_lists
@@ -41,6 +42,9 @@ def parse(
     ] = None,
     audio: Annotated[Path | None, typer.Option(metavar="FILE", help="A recording of what was said.")] = None,
     recogniser: RecogniserOption = None,
+    why: Annotated[
+        bool, typer.Option("--explain", help="Show the evidence, its weights and the reasons.")
+    ] = False,
 ) -> None:
     """Find the intent and slots of a sentence, of a recording, or of each request in a file."""
     if [text, audio, requests].count(None) != 2:
@@ -52,6 +56,8 @@ def parse(
     if requests is not None:
         if key := next(iter(keys), None):
             raise MeantError(f"--{key} does not go with --input; put `{key}` in each request")
+        if why:
+            raise MeantError("--explain takes one sentence or recording, and does not go with --input")
         raise typer.Exit(0 if _parse_file(parser, listener, requests) else 2)
 
     for key in sorted(keys.keys() - {"now"}):
@@ -63,9 +69,11 @@ def parse(
     for warning in result.warnings:
         logger.warning(warning)
     if as_json:
-        print(json.dumps(result.to_dict()))
-    else:
-        show_result(result)
+        print(json.dumps(result.to_dict() | ({"explanation": explain(parser.model, result)} if why else {})))
+        return
+    show_result(result)
+    if why:
+        show_explanation(parser.model, result)
 
 
 def _parse_file(parser: meant.Parser, listener: Recogniser, name: str) -> bool:

@@ -8,7 +8,7 @@ import typer
 
 import meant
 from meant.cli.display import printable, show_evaluation
-from meant.cli.options import DataArgument
+from meant.cli.options import DataArgument, ForceOption
 from meant.cli.settings import ConfigOption, SetOption, read_config
 from meant.config import PRESETS
 from meant.errors import MeantError
@@ -31,6 +31,7 @@ def train(
         typer.Option(metavar="FILE", help="Unlabelled requests to learn from too. Repeat it for more."),
     ] = None,
     changes: SetOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Train a model on labelled examples."""
     checked = read_config(config, changes, preset=preset, encoder=encoder, seed=seed)
@@ -38,7 +39,7 @@ def train(
         _refuse_results(path)
     examples, held_out = _read_both(data, dev or [])
     entries = read_lists(lists) if lists else None
-    parser = meant.train(examples, output, checked, dev=held_out, lists=entries, logs=logs)
+    parser = meant.train(examples, output, checked, dev=held_out, lists=entries, logs=logs, force=force)
     if not is_main_process():
         return
     print(
@@ -46,7 +47,7 @@ def train(
         file=sys.stderr,
     )
     if held_out:
-        show_evaluation(meant.evaluate(parser, held_out))
+        show_evaluation(meant.evaluate(parser, held_out.for_split("dev")))
 
 
 def _refuse_results(path: Path) -> None:

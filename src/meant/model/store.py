@@ -18,8 +18,8 @@ from meant.model.answers import Answers
 from meant.model.crf import SlotDecoder
 from meant.model.featuriser import Featuriser
 from meant.model.graphs import Graphs
-from meant.model.manifest import Manifest
-from meant.model.migrate import upgrade
+from meant.model.manifest import Budget, Manifest
+from meant.model.migrate import read_manifest, upgrade
 from meant.model.ngrams import NGrams
 from meant.model.scope import Scope
 from meant.model.seen import Sentences, SlotLists, Words
@@ -84,6 +84,21 @@ class Model:
         with folder.replacing(output) as target:
             write_parts(target, self.manifest, {name: getattr(self, name) for name in folder.PARTS})
             folder.verify(target, folder.PARTS["graphs"], self.manifest.checksums)
+
+
+def check_output(output: Path, budget: Budget | None, force: bool) -> None:
+    """Refuse a place that is no model's, and to replace a model by one whose `budget` promises less."""
+    folder.check_target(output)
+    try:
+        old = read_manifest(output).budget
+    except MeantError:  # Nothing is there, or nothing that could serve.
+        return
+    if old and not force and not old.is_kept_by(budget):
+        raise MeantError(
+            f"{output}: has {old}, which this would drop. Write the model elsewhere, and put it in place "
+            f"with `meant calibrate NEW DATA --max-error {old.max_error or 'SHARE'} --output {output}`; "
+            "or give up the budget with --force"
+        )
 
 
 def write_parts(target: Path, manifest: Manifest, parts: Mapping[str, Any]) -> None:

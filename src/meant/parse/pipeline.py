@@ -11,6 +11,7 @@ from meant.parse.decision import decide, several, silence
 from meant.parse.heard import Heard
 from meant.parse.intents import classify
 from meant.parse.leftovers import account_for_words
+from meant.parse.replies import with_reply
 from meant.parse.result import Result
 from meant.parse.slots.reading import read_slots
 
@@ -22,6 +23,7 @@ def encode(model: Model, heard: Heard) -> list[list[Command]]:
 
 def answer(model: Model, heard: Heard, found: Sequence[Sequence[Command]]) -> Result:
     result = _understand(model, heard, found) if found else silence(heard.request.guesses[0].text)
+    result = with_reply(model.manifest.language, heard, result)
     if heard.notes or heard.request.id is not None:
         return replace(result, warnings=heard.notes + result.warnings, id=heard.request.id)
     return result

@@ -22,7 +22,7 @@ from meant.model.seen import Sentences, SlotLists, Words
 from meant.model.store import write_parts
 from meant.training.fit import Fitted
 from meant.training.fit.fixed_slots import fit_fixed_slots
-from meant.training.network.encoders import StudentEncoder
+from meant.training.network.encoders import PretrainedEncoder, StudentEncoder
 from meant.training.network.model import Inputs, Network
 from meant.training.plain_words import find_wording
 from meant.training.setup import Setup
@@ -86,6 +86,8 @@ def _tensors(sample: Sample) -> tuple[Tensor, Tensor, Tensor]:
 def export(network: Network, samples: Sequence[Sample], target: Path) -> None:
     """Write the graphs into `target`. `samples` are real sentences of several lengths."""
     network.cpu().eval()
+    if isinstance(network.encoder, PretrainedEncoder):
+        network.encoder.compact()
     # Tracing a size of one could fix it in the graph, and the check needs a length that was not traced.
     (ids, starts), profile = min(samples, key=lambda sample: len(sample[0].ids))
     traced = _tensors((Tokens([*ids, *ids[-1:]], [*starts, *starts[-1:]]), profile))

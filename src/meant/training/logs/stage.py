@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from accelerate.utils import broadcast_object_list
 
+from meant.calibration import set_to_traffic
 from meant.formats.logs import LoggedRequest
 from meant.parse.parser import Parser
 from meant.text.tags import WordSpan
@@ -32,7 +33,7 @@ def label_logs(
 ) -> Plan:
     """The plan with the pseudo-labelled requests. `train` writes the model of a plan to a folder."""
 
-    def run() -> list[list[Stored]]:
+    def run() -> list[Any]:
         # If this encoder cannot be had, that shows before the long part.
         encode = FrozenEncoder(on_this_machine(plan.config), env.progress)
         with TemporaryDirectory() as folder:
@@ -40,11 +41,16 @@ def label_logs(
                 replace(plan, config=plan.config.replace(student=False, ensemble=False)),
                 first := Path(folder, "model"),
             )
-            logged = label(plan, Parser(first), encode, requests) if env.processes.is_main else Logged()
-        found = [list(map(_stored, rows)) for rows in logged]
+            logged, share = Logged(), plan.config.out_of_scope_share
+            if env.processes.is_main:
+                logged = label(plan, parser := Parser(first), encode, requests)
+                # The final model will have learnt these requests, and be too sure of them to tell.
+                share = set_to_traffic(parser, requests).selector.out_of_scope_share
+        found = [share, *(list(map(_stored, rows)) for rows in logged)]
         return broadcast_object_list(found) if env.processes.size > 1 else found
 
-    logged = Logged(*(list(map(_restored, rows)) for rows in env.checkpoint.once("Labelling", run)))
+    share, *stored = env.checkpoint.once("Labelling", run)
+    logged = Logged(*(list(map(_restored, rows)) for rows in stored))
     if not (sure := len(logged.early) + len(logged.late)):
         logger.warning("no logged request is new, plain and surely of an intent; `meant review` shows them")
     if env.progress:
@@ -54,7 +60,7 @@ def label_logs(
             file=sys.stderr,
             flush=True,
         )
-    return plan.with_logs(logged)
+    return replace(plan, config=plan.config.replace(out_of_scope_share=share)).with_logs(logged)
 
 
 def _stored(row: Row) -> Stored:
