@@ -7,7 +7,7 @@ import griffe
 import meant
 
 PAGE = Path(__file__).with_name("reference.md")
-STABLE_SETTINGS = ("preset", "encoder", "seed", "language", "cues", "slots")
+STABLE_SETTINGS = ("preset", "encoder", "seed", "language", "cues", "slots", "out_of_scope_share")
 _INTRODUCTION = """# Python API and settings
 
 ```python

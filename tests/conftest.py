@@ -93,7 +93,8 @@ def serving():
             command, stderr=subprocess.PIPE, text=True, env=os.environ | environment
         ) as server:
             try:
-                yield server, *map(int, re.findall(r"127\.0\.0\.1:(\d+)", server.stderr.readline()))
+                found = (re.findall(r"127\.0\.0\.1:(\d+)", line) for line in server.stderr)
+                yield server, *map(int, next(filter(None, found), ()))
             finally:
                 server.terminate()
 

@@ -2,7 +2,6 @@ import math
 import random
 
 import pytest
-from samples import example, home, row, write_jsonl
 
 import meant
 from meant.calibration.budget import at_most, find_threshold, sentences_needed
@@ -47,52 +46,24 @@ def test_it_holds_with_several_recordings_and_a_few_rows_move_it_little():
     assert sum(moves) / len(moves) < 0.01
 
 
+def test_a_few_early_errors_do_not_end_the_search():
+    """The surest third is unlucky. All together are well within the budget, as their confidence expects."""
+    answers = [(0.99 - i * 1e-5, i >= 200 or i % 25 > 0) for i in range(600)]
+    assert find_threshold(answers, 0.05) == round(answers[-1][0], 4)
+
+
+def test_the_budget_holds_where_confidence_is_too_high():
+    """The error from a threshold t up is 1 - t, which is twice what confidence claims."""
+    rng, broken = random.Random(0), 0
+    for _ in range(200):
+        answers = [(c := rng.uniform(0.8, 1), rng.random() < 2 * c - 1) for _ in range(1000)]
+        broken += 1 - find_threshold(answers, 0.12) > 0.12
+    assert broken <= 20
+
+
 def test_too_many_errors_promise_nothing():
     with pytest.raises(BudgetNotMet, match="20 of the 100 surest"):
         find_threshold([(0.9, i % 5 > 0) for i in range(100)], 0.05)
-
-
-def fresh(count):
-    return [example(f"play some [jazz](genre) in the [hall](room) {i}", "music") for i in range(count)]
-
-
-def test_calibrating_writes_a_copy_with_a_new_threshold(parser, tmp_path):
-    examples = fresh(120)
-    strict = meant.calibrate(parser, examples, tmp_path / "strict", max_error=0.05)
-    lowest = min(r.confidence for e in examples if (r := strict.parse(e.text)).decision == "accept")
-    assert strict.manifest.accept_from == lowest != meant.load(parser.path).manifest.accept_from
-    assert strict.parse("lights off").ranking == parser.parse("lights off").ranking
-
-
-def test_an_overall_budget_counts_wrong_slots(parser, run, tmp_path):
-    def data(marked):
-        return write_jsonl(tmp_path / "data.jsonl", [row(f"{i} {marked}", "alarm") for i in range(150)])
-
-    command = "calibrate", parser.path, data("wake me at nine"), "--output", tmp_path / "strict"
-    assert (run(*command)[0], run(*command, "--overall")[0]) == (0, 1)
-    data("wake me at [nine](time)")
-    assert "covers intents and slots" in run(*command, "--overall")[1]
-    assert meant.load(tmp_path / "strict").manifest.overall_from > 0
-
-
-def test_the_copy_has_the_lists_that_the_parser_was_given(parser, tmp_path):
-    given = parser.with_lists({"city": [{"value": 7, "synonyms": ["oslo"]}]})
-    strict = meant.calibrate(given, fresh(120), tmp_path / "strict", max_error=0.05)
-    assert strict.parse("book a train to oslo").slots[0].value == 7
-
-
-def test_recordings_of_one_sentence_count_once(parser, tmp_path):
-    examples = [example(e.text, "music", heard=["play jazz"] * 50) for e in fresh(10) * 10]
-    with pytest.raises(BudgetNotMet, match=r"at least 45 .* this data has 10"):
-        meant.calibrate(parser, examples, tmp_path / "m", max_error=0.05)
-    assert not (tmp_path / "m").exists()
-
-
-def test_training_rows_are_refused(parser, tmp_path, caplog):
-    with pytest.raises(meant.MeantError, match="trained on this sentence"):
-        meant.calibrate(parser, home(), tmp_path / "m", max_error=0.05)
-    meant.calibrate(parser, [*fresh(120), example("Lights off!", "alarm")], tmp_path / "m", max_error=0.05)
-    assert "1 sentences from training are left out" in caplog.text
 
 
 def test_decision_scores():

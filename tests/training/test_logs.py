@@ -1,3 +1,4 @@
+import gzip
 import json
 from dataclasses import replace
 
@@ -9,12 +10,12 @@ import meant
 from meant.config import ENGLISH_LARGE_ENCODER, MULTILINGUAL_LARGE_ENCODER
 from meant.data.examples import Expect
 from meant.formats.logs import LoggedRequest
-from meant.model.folder import WORDS
 from meant.parse.commands.clauses import split_clauses
 from meant.parse.commands.command import Command
 from meant.text.tags import Cue
 from meant.text.words import word_forms
 from meant.training import checkpoints, pipeline
+from meant.training.fit.ngrams import fit_ngrams
 from meant.training.logs import labelling, stage
 from meant.training.logs.labelling import label, select
 from meant.training.logs.vote import Vectors, Vote, vote
@@ -169,11 +170,9 @@ def test_the_command_learns_from_a_log_whatever_its_results_repeats_and_bad_line
     )
     assert code == 0, printed
     assert "Of 6 different logged requests" in printed
-    parser, words = meant.load(tmp_path / "model"), json.loads((tmp_path / "model" / WORDS).read_bytes())
+    parser = meant.load(tmp_path / "model")
     assert [parser.parse(text).ranking[0].intent for text in NEW] == ["alarm", "music", "music", "lights"]
-    assert 0 < words["please"] - sum("please" in row["text"] for row in rows) <= len(NEW)
-    assert "zebra" not in words
-    assert not any(map(parser.was_trained_on, NEW))  # So a review still offers them.
+    assert not any(map(parser.model.was_trained_on, NEW))  # So a review still offers them.
     assert not [*tmp_path.glob(".*")]
 
 
@@ -195,9 +194,24 @@ def test_a_stopped_run_does_not_label_again(encoder, tmp_path, monkeypatch):
         with pytest.raises(TypeError):
             meant.train(home(each=8), tmp_path / "model", config, logs=log, progress=False)
     monkeypatch.setattr(stage, "label", None)
-    assert (
-        "again" in meant.train(home(each=8), tmp_path / "model", config, logs=log, progress=False).model.words
-    )
+    assert meant.train(home(each=8), tmp_path / "model", config, logs=log, progress=False).intents
+
+
+@pytest.mark.parametrize("kind", ["pretrained", "bilstm"])
+def test_no_word_of_a_log_can_be_read_from_the_folder(encoder, tmp_path, monkeypatch, kind):
+    secrets = ("4111111111111111", "07700900123", "okonkwo")
+    (log := tmp_path / "log.txt").write_text(f"play jazz {' '.join(secrets)}")
+    config = meant.Config(encoder=encoder if kind == "pretrained" else kind, logs_encoder=encoder, **SHORT)
+    data = [replace(one, profile={}) for one in home(each=8)]  # With a profile there are no n-grams.
+    learnt = Row(Sentence(("play", "jazz", *secrets), [(1, 1, 5)]), (), 2, plan(data).rows[0].profile)
+    monkeypatch.setattr(stage, "label", lambda *_: Logged([learnt] * 5))
+    model = meant.train(data, tmp_path / "model", config, logs=log, progress=False).model
+    for file in model.path.iterdir():
+        content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+        assert not [secret for secret in secrets if secret.encode() in content], file
+    # A hash can be found by trying, so the n-grams must be those of the examples alone.
+    expected = fit_ngrams(plan(data).rows, len(model.manifest.intents))
+    assert (model.ngrams.rarity == expected.rarity).all()
 
 
 @pytest.mark.parametrize(

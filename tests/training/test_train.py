@@ -43,7 +43,7 @@ def test_each_architecture_learns(train, settings):
     parser = train(home(heard=True), dev=home(each=6, seed=1, heard=True), **settings)
     result = parser.parse("wait me at nine")
     assert (result.intent, slots(result)) == ("alarm", [("time", "nine")])
-    assert not any(parser.was_trained_on(one.text) for one in unseen())
+    assert not any(parser.model.was_trained_on(one.text) for one in unseen())
     scores = meant.evaluate(parser, unseen()).text
     assert scores.intent >= 65
     assert scores.slu_f1 >= 40

@@ -60,9 +60,10 @@ def calibrate(
         )
         print(f"It accepts from {of}: {accepted:.1%} of this data.")
     if (budget := manifest.budget) and budget.max_error:
+        covered = "intents and slots" if budget.overall else "intents, not slots"
         print(
             f"With 90% probability, at most {100 * budget.max_error:g}% of accepted results are wrong, on "
-            f"new sentences like these. This covers intents{' and slots' if budget.overall else ', not slots'}."
+            f"new sentences like these. This covers {covered}."
         )
     else:
         print("It has no error budget; --max-error sets one.")
