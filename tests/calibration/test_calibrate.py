@@ -1,5 +1,6 @@
 import json
 import shutil
+from itertools import product
 
 import pytest
 from samples import ROOT, example, home, row, write_jsonl
@@ -9,8 +10,15 @@ from meant.errors import BudgetNotMet
 from meant.model.manifest import Budget
 
 
+def padded(marked, count=150):
+    """So many different sentences, of which the model was trained on none."""
+    return [" ".join((*words, marked)) for words in product(("please", "set", "an", "alarm"), repeat=4)][
+        :count
+    ]
+
+
 def fresh(count):
-    return [example(f"play some [jazz](genre) in the [hall](room) {i}", "music") for i in range(count)]
+    return [example(marked, "alarm") for marked in padded("wake me at [nine](time)", count)]
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +35,7 @@ def test_a_budget_covers_the_whole_result_and_is_recorded(parser, strict):
 
 def test_only_a_budget_for_intents_passes_over_wrong_slots(parser, run, tmp_path):
     def data(marked):
-        return write_jsonl(tmp_path / "data.jsonl", [row(f"{i} {marked}", "alarm") for i in range(150)])
+        return write_jsonl(tmp_path / "data.jsonl", [row(one, "alarm") for one in padded(marked)])
 
     command = (
         "calibrate",
@@ -46,14 +54,13 @@ def test_only_a_budget_for_intents_passes_over_wrong_slots(parser, run, tmp_path
 
 
 def test_labels_refit_the_confidence(parser, tmp_path):
-    mistaken = [example(e.text, "alarm") for e in fresh(60)]
-    assert parser.parse("play some jazz in the hall").decision == "accept"
+    mistaken = [example(e.text, "music") for e in fresh(60)]
+    assert parser.parse("please wake me at noon").decision == "accept"
     assert (
-        meant.calibrate(parser, mistaken, tmp_path / "m").parse("play some jazz in the hall").decision
-        != "accept"
+        meant.calibrate(parser, mistaken, tmp_path / "m").parse("please wake me at noon").decision != "accept"
     )
     assert (
-        meant.calibrate(parser, fresh(60), tmp_path / "m").parse("play some jazz in the hall").decision
+        meant.calibrate(parser, fresh(60), tmp_path / "m").parse("please wake me at noon").decision
         == "accept"
     )
 
@@ -73,7 +80,7 @@ def test_logs_set_the_level(parser, run, tmp_path):
 def test_nothing_drops_a_budget_unless_forced(parser, strict, run, tmp_path):
     model = shutil.copytree(strict.path, tmp_path / "model")
     data = write_jsonl(
-        tmp_path / "data.jsonl", [row(f"{i} wake me at [nine](time)", "alarm") for i in range(150)]
+        tmp_path / "data.jsonl", [row(one, "alarm") for one in padded("wake me at [nine](time)")]
     )
     for command in (
         ("train", data, "--output", model),
@@ -115,7 +122,7 @@ def test_the_copy_has_the_lists_that_the_parser_was_given(parser, tmp_path):
 
 
 def test_recordings_of_one_sentence_count_once(parser, tmp_path):
-    examples = [example(e.text, "music", heard=["play jazz"] * 50) for e in fresh(10) * 10]
+    examples = [example(e.text, "lights", heard=["lights off"] * 50) for e in fresh(10) * 10]
     with pytest.raises(BudgetNotMet, match=r"at least 45 .* this data has 10"):
         meant.calibrate(parser, examples, tmp_path / "m", max_error=0.05)
     assert not (tmp_path / "m").exists()
