@@ -228,6 +228,21 @@ def test_dialogflow_keeps_types_and_leaves_out_ignored_intents(run, tmp_path, ca
     assert "so the value of slot 'day' is its text" in caplog.text
 
 
+def test_built_in_names_and_addresses_have_types(tmp_path):
+    agent = dialogflow(tmp_path / "agent", a=({"who": "sys.person", "to": "sys.email"}, {}))
+    labels = [luis_label("personName", 0, 2), luis_label("email", 4, 9)]
+    app = {
+        "luis_schema_version": "7.0.0",
+        "prebuiltEntities": [{"name": "personName"}, {"name": "email"}],
+        "utterances": [{"text": "Ann a@b.co", "intent": "a", "entities": labels}],
+    }
+    assert agent.slot_types == {"who": "name", "to": "email"}
+    assert meant.read_examples(write(tmp_path / "app", {"a.json": app})).slot_types == {
+        "personName": "name",
+        "email": "email",
+    }
+
+
 def test_intents_that_give_one_slot_different_entities_keep_their_own(run, tmp_path):
     data = dialogflow(tmp_path / "in", eat=({"item": "pizza"}, {}), drink=({"item": "cola"}, {}))
     assert {entry.value: entry.intents for entry in data.lists["item"]} == {

@@ -10,6 +10,7 @@ from meant.home_assistant import Assistant, Dialogue, Home
 from meant.home_assistant.dialogue import SECONDS_TO_ANSWER
 from meant.home_assistant.templates import load_grammar
 from meant.parse.result import RankedIntent, Result, Slot
+from meant.reasons import Reason
 from meant.values.entries import check_lists
 
 HOME = Home(
@@ -192,6 +193,27 @@ def test_declined(understand, found, speech):
     outcome = understand(found if found.confidence > 0.3 else replace(found, intent=None))
     assert (outcome.decision, outcome.calls) == ("reject", ())
     assert speech in outcome.speech
+
+
+@pytest.mark.parametrize(
+    "found",
+    [
+        result("kill the [hall](area) lights", "HassTurnOff", **LIGHTS),
+        result("play [jazz](search_query)", "HassMediaSearchAndPlay"),
+    ],
+)
+@pytest.mark.parametrize("code", ["condition", "cut_off", "correction", "range"])
+def test_what_the_model_holds_back_is_not_sent(understand, found, code):
+    assert understand(found).decision == "accept"
+    held = replace(found, decision="confirm", reasons=(Reason(code, found.slots[-1].name),))
+    assert understand(held).decision == "confirm"
+
+
+def test_a_negation_reaches_a_command_that_is_a_templates(understand):
+    whole = result("mute the tv or unlock the front door", "HassTurnOff")
+    first, second = replace(whole, start=0, end=11), replace(whole, start=15, end=len(whole.text))
+    assert len(understand(replace(whole, commands=(first, second))).calls) == 2
+    assert understand(replace(whole, commands=(first, replace(second, negated=True)))).calls == ()
 
 
 def test_without_the_satellites_area_it_does_not_guess(understand):

@@ -5,12 +5,12 @@ import json
 import time
 
 import pytest
-from samples import example
 from wyoming.asr import Transcript
 from wyoming.client import AsyncTcpClient
 from wyoming.intent import Entity, Intent
 
 from meant.cli import main
+from meant.parse.result import Result, Slot
 from meant.serving.home_assistant import Agent
 from meant.serving.service import Service
 
@@ -46,6 +46,7 @@ def say(port, text, **context):
     return asyncio.run(ask())
 
 
+@pytest.mark.trains
 def test_parse_knows_the_home_that_was_trained_with(run, model):
     status, output, _ = run(
         "home-assistant", "parse", model, "turn on the lantern", "lights off", "--area", "hall"
@@ -55,6 +56,7 @@ def test_parse_knows_the_home_that_was_trained_with(run, model):
     assert "its areas are Hall" in run("home-assistant", "parse", model, "lights off", "--area", "Attic")[2]
 
 
+@pytest.mark.trains
 def test_other_models_are_refused(run, parser, model):
     assert "has no templates" in run("home-assistant", "parse", parser.path, "lights off")[2]
     assert (
@@ -63,6 +65,7 @@ def test_other_models_are_refused(run, parser, model):
     )
 
 
+@pytest.mark.trains
 def test_it_speaks_asks_and_follows_the_home(serving, model, tmp_path):
     (home := tmp_path / "home.yaml").write_text(HOME % "Torch")
     with serving(model, "--wyoming", "0", "--home", home) as (_, _, port):
@@ -82,15 +85,18 @@ def test_it_speaks_asks_and_follows_the_home(serving, model, tmp_path):
         assert Intent.from_event(event).entities == [Entity("name", "Beacon")]
 
 
-def test_an_ordinary_model_does_not_switch_a_whole_area(train, caplog):
-    rooms = "hall", "kitchen", "bedroom", "garage"
-    examples = [
-        example(f"lights {way} in the [{room}](area)", f"HassTurn{way.title()}")
-        for room in rooms
-        for way in ("on", "off")
-    ]
-    agent = Agent(Service(train(examples * 4, calibrate=False, spoken=False)))
-    assert [event.type for event in agent._recognise({"text": "lights off in the hall"})] == [
-        "not-recognized"
-    ]
-    assert "would also work blinds and locks" in caplog.text
+@pytest.mark.parametrize(
+    ("slots", "decision", "event"),
+    [
+        (["domain", "area"], "accept", "intent"),
+        (["domain", "area"], "confirm", "not-recognized"),
+        (["area"], "accept", "not-recognized"),  # It would work the area's blinds and locks too.
+        (["domain", "area", "area"], "accept", "not-recognized"),  # Only the last area would count.
+    ],
+)
+def test_an_ordinary_models_result_is_sent_only_if_it_is_taken_as_meant(
+    parser, monkeypatch, slots, decision, event
+):
+    found = Result("x", "HassTurnOff", 1, decision, tuple(Slot(name, "x", 0, 1, "x", 1) for name in slots))
+    monkeypatch.setattr(Service, "parse", lambda *_: found)
+    assert [one.type for one in Agent(Service(parser))._recognise({"text": "x"})] == [event]

@@ -45,6 +45,47 @@ def test_a_bad_home_is_named(tmp_path, text, message):
         read_home(path)
 
 
+@pytest.mark.parametrize(
+    ("entry", "names", "area"),
+    [
+        ({"area_id": "porch", "next_name_part": "area"}, ["Light"], "Porch"),
+        ({"next_name_part": "device"}, ["Relay Box Light"], "Hall"),
+        ({"next_name_part": "device", "device_id": "part", "name": "Lamp"}, ["Relay Box Left Lamp"], "Hall"),
+        ({"next_name_part": "device", "aliases": ["beacon", None]}, ["beacon", "Relay Box Light"], "Hall"),
+        ({"next_name_part": "device", "aliases": ["beacon"]}, ["beacon"], "Hall"),
+        ({"next_name_part": "device", "aliases": []}, [], "Hall"),
+        ({"aliases": ["beacon"]}, ["As Shown", "beacon"], "Hall"),  # An older release
+    ],
+)
+def test_an_entity_has_the_names_that_assist_matches(entry, names, area):
+    usual = {"device_id": "box", "area_id": None, "name": None, "original_name": "Light", "aliases": [None]}
+    results = {
+        "config/floor_registry/list": [],
+        "config/area_registry/list": [
+            {"area_id": name.lower(), "name": name, "aliases": [], "floor_id": None}
+            for name in ("Hall", "Porch")
+        ],
+        "config/device_registry/list": [
+            {"id": "box", "name": "RB-4", "name_by_user": "Relay Box", "area_id": "hall"},
+            {"id": "part", "name": "Left", "name_by_user": None, "area_id": None, "parent_device_id": "box"},
+        ],
+        "homeassistant/expose_entity/list": {"exposed_entities": {"light.a": {"conversation": True}}},
+        "get_states": [{"entity_id": "light.a", "attributes": {"friendly_name": "As Shown"}}],
+        "config/entity_registry/get_entries": {"light.a": usual | entry},
+    }
+
+    def answer(connection):
+        connection.send(json.dumps({"type": "auth_required"}))
+        for message in map(json.loads, connection):
+            connection.send(
+                json.dumps({"type": "auth_ok", "success": True, "result": results.get(message["type"])})
+            )
+
+    with listening(answer) as address:
+        (entity,) = read_home(f"http://{address}", "secret").entities
+    assert (entity.names, entity.area) == (names, area)
+
+
 def test_the_token_goes_to_no_proxy_and_follows_no_redirect(monkeypatch):
     reached = []
     with listening(lambda _: None, process_request=lambda *_: reached.append(1)) as elsewhere:

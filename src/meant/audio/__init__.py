@@ -61,8 +61,9 @@ class Recogniser:
         samples = read_samples(audio)
         found: list[Hypothesis] = []
         if has_speech(samples):
+            names = parser.reader.with_lists(lists or {}).listed_names()
             with self._turn:
-                found = self.load().listen(samples, parser.spoken_language, parser.listed_names(lists or {}))
+                found = self.load().listen(samples, parser.model.spoken_language, names)
         return tuple(found or [Hypothesis("")])
 
     def load(self) -> "Whisper":

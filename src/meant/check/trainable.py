@@ -38,11 +38,11 @@ class Checked(NamedTuple):
     schema: ProfileSchema
 
 
-def check(examples: Dataset, dev: Sequence[Example], config: Config) -> list[Finding]:
-    """All that `train` would refuse, and then what is doubtful."""
-    (_, values, _), errors = _inspect(examples, dev, config)
+def check(examples: Dataset, whole: Dataset, config: Config) -> list[Finding]:
+    """All that `train` would refuse, and then what is doubtful in the `whole` data, other splits included."""
+    (_, values, _), errors = _inspect(examples, (), config)
     language = config.for_language(examples.language).language
-    return [*errors, *checks.check(examples, [*values.types, *values.lists], language)]
+    return [*errors, *checks.check(whole, [*values.types, *values.lists], language)]
 
 
 def require_trainable(examples: Dataset, dev: Sequence[Example], config: Config) -> Checked:

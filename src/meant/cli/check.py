@@ -23,8 +23,9 @@ def check(
     changes: SetOption = None,
 ) -> None:
     """Find what training would refuse, and contradictions and weak spots in the examples."""
-    examples = meant.Dataset(meant.read_examples(*data), read_lists(lists) if lists else None)
-    findings = checks.check(examples, (), read_config(config, changes))
+    whole = meant.Dataset(meant.read_examples(*data), read_lists(lists) if lists else None)
+    examples = whole.for_split("train")
+    findings = checks.check(examples, whole, read_config(config, changes))
     errors = sum(finding.is_error for finding in findings)
     counts = {
         "examples": len(examples),

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import meant
-from meant.cli.options import ModelArgument
+from meant.cli.options import ForceOption, ModelArgument
 from meant.cli.settings import ConfigOption, SetOption, read_config
 from meant.errors import MeantError, excerpt
 from meant.text.controls import printable
@@ -39,6 +39,7 @@ def train(
     seed: Annotated[int | None, typer.Option(help="The random seed; 0 by default.")] = None,
     config: ConfigOption = None,
     changes: SetOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Train a model from Home Assistant's templates, your custom sentences and your home's names."""
     from meant.home_assistant import read_home, training
@@ -50,6 +51,7 @@ def train(
         sentences=sentences or (),
         count=count or training.EXAMPLES,
         config=read_config(config, changes, encoder=encoder, seed=seed),
+        force=force,
     )
     print(printable(f"Saved {output}: {len(parser.intents)} intents."), file=sys.stderr)
 

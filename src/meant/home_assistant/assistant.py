@@ -27,6 +27,9 @@ _AGREES_FROM = 0.5
 _ONLY_FIT = 2.6
 # However many intents are ruled out, the next must have been this likely to begin with.
 _LEAST_CONFIDENCE = 0.03
+# The model's reasons that are judged anew here, where the templates and the home are known.
+_JUDGED_HERE = {"out_of_scope", "unsure_intent", "several_commands", "unused_words"}
+_JUDGED_IN_SLOTS = {*_JUDGED_HERE, "unsure_slot", "no_value", "ambiguous", "misheard"}
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Assistant:
 
     def __init__(self, parser: Parser, home: Home | None = None, *, exact: bool = True) -> None:
         """`home` is by default the model's own. Without `exact`, every sentence is left to the model."""
-        if not (about := parser.manifest.home_assistant):
+        if not (about := parser.model.manifest.home_assistant):
             raise MeantError(
                 f"{parser.path}: has no templates; `meant home-assistant train` makes such a model"
             )
@@ -112,7 +115,13 @@ class Assistant:
 
     def _drafts(self, text: str, result: Result) -> list[Draft]:
         exact = self._matcher.match(text[result.start : result.end]) if self._exact else None
+        if exact and (exact.has_free_slot or result.start is not None):
+            exact.doubts += _doubts(
+                result, "unsure_slot"
+            )  # Words beside it or in its free slot may forbid it.
         if exact and not exact.has_free_slot:
+            if result.negated and result.start is not None:
+                raise Declined("the command is negated", "dropped")
             return [exact]
         try:
             if result.commands:
@@ -175,13 +184,10 @@ class Assistant:
             raise drafts
         if len(fitting) == 1:
             confidence = _ONLY_FIT * confidence / (1 + (_ONLY_FIT - 1) * confidence)
-        # A second command that the model suspects would have left words unaccounted for.
-        warnings = [warning for warning in result.warnings if not warning.endswith("another command")]
-        is_sure = confidence >= self.parser.manifest.accept_from
+        manifest = self.parser.model.manifest
         for draft in drafts:
-            draft.doubts += ["the intent is in doubt"] * (not is_sure)
+            draft.doubts += ["the intent is in doubt"] * (confidence < manifest.accept_from)
             draft.doubts += ["a value is ruled out"] * bool(result.excluded)
-            draft.doubts += warnings if chosen is result.ranking[0] else ()
         return drafts
 
     def _reading(self, result: Result, intent: str) -> list[Draft] | Declined:
@@ -190,9 +196,12 @@ class Assistant:
         start, end = result.start or 0, result.end or len(result.text)
         words = [word for word in spoken_words(result.text) if start <= word.start < end]
         try:
-            return self._reader.read(intent, words, result.slots)
+            drafts = self._reader.read(intent, words, result.slots)
         except Declined as declined:
             return declined
+        for draft in drafts:
+            draft.doubts += _doubts(result)
+        return drafts
 
     def _check_delayed(self, draft: Draft, area: str | None) -> None:
         """Home Assistant will read a timer's command by its templates, so it gets their wording."""
@@ -213,6 +222,14 @@ class Assistant:
                 draft.slots[DELAYED] = draft.said[DELAYED] = wording
                 return
         raise Declined("Home Assistant has no wording for the delayed command")
+
+
+def _doubts(result: Result, *also_judged: str) -> list[str]:
+    return [
+        one.warning or f"the model holds it back: {one.code}"
+        for one in result.reasons
+        if one.code not in (*also_judged, *(_JUDGED_IN_SLOTS if one.slot else _JUDGED_HERE))
+    ]
 
 
 def _fits(found: list[Draft] | Declined, is_first: bool) -> bool:

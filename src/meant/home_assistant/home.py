@@ -46,6 +46,11 @@ class Entity(Named):
     area: Label | None = None
 
     @property
+    def names(self) -> list[str]:
+        """One that has no name for Assist stands here by its entity id."""
+        return [name for name in super().names if not name.startswith(f"{self.domain}.")]
+
+    @property
     def context(self) -> dict[str, str]:
         """What a template may require of it."""
         return self.model_dump(include={"domain", "device_class"}, exclude_none=True)

@@ -101,24 +101,39 @@ def _registries(ask: Callable[..., Any]) -> Home:
     satellites = [one for one in states if one.startswith("assist_satellite.")]
     entries = ask("config/entity_registry/get_entries", entity_ids=exposed + satellites)
 
+    def owners(entry: dict[str, Any]) -> list[dict[str, Any]]:
+        """The entity, its device and the device that this is a part of, up to the first that has an area."""
+        device = devices.get(entry.get("device_id"), {})
+        chain = [entry, device, devices.get(device.get("parent_device_id"), {})]
+        return chain[: next((i for i, one in enumerate(chain, 1) if one.get("area_id")), None)]
+
     def area_of(entry: dict[str, Any] | None) -> str | None:
-        """An entity is where its device is, and a part of a device where the whole is, unless it says."""
-        device = devices.get((entry or {}).get("device_id"), {})
-        chain = entry or {}, device, devices.get(device.get("parent_device_id"), {})
-        return next((areas[one["area_id"]]["name"] for one in chain if one.get("area_id") in areas), None)
+        return next(
+            (areas[one["area_id"]]["name"] for one in owners(entry or {}) if one.get("area_id") in areas),
+            None,
+        )
 
-    def named(first: str, *others: str) -> dict[str, Any]:
-        return {"name": first, "aliases": [name for name in others if name.strip()]}
+    def named(*names: str) -> dict[str, Any]:
+        first, *others = dict.fromkeys(filter(None, map(str.strip, names)))
+        return {"name": first, "aliases": others}
 
+    # Among the aliases, null stands for the entity's own name. Older releases always add that name.
+    lists_own_name = any(
+        one and ("next_name_part" in one or None in one["aliases"]) for one in entries.values()
+    )
     entities = []
     for one in exposed:
-        domain, _, own = one.partition(".")
-        shown = states[one].get("friendly_name") or own.replace("_", " ")
-        # Among the aliases, null stands for the entity's own name. Older releases always add that name.
-        aliases = (entries.get(one) or {}).get("aliases", [])
-        names = [name for name in dict.fromkeys((shown, *aliases)) if name and name.strip()]
-        about = {"domain": domain, "device_class": states[one].get("device_class")}
-        entities += [named(*names) | about | {"area": area_of(entries.get(one))}] if names else []
+        (domain, _, stem), entry = one.partition("."), entries.get(one) or {}
+        own = states[one].get("friendly_name") or stem.replace("_", " ")
+        if "next_name_part" in entry:  # Assist no longer goes by the name that is shown.
+            parts = [owner.get("name_by_user") or owner.get("name") for owner in owners(entry)[:0:-1]]
+            own = " ".join(
+                filter(None, [*parts, entry["original_name"] if entry["name"] is None else entry["name"]])
+            )
+        aliases = entry["aliases"] if entry and lists_own_name else [None, *entry.get("aliases", ())]
+        names = [name for alias in aliases if (name := own if alias is None else alias).strip()]
+        about = {"domain": domain, "device_class": states[one].get("device_class"), "area": area_of(entry)}
+        entities.append(named(*names or [one]) | about)
     places = {one: area_of({"device_id": one}) for one in devices}
     places |= {one: area_of(entries.get(one)) for one in satellites}
     return Home.model_validate(

@@ -16,7 +16,7 @@ from meant.home_assistant.grammar import Grammar
 from meant.home_assistant.home import Home
 from meant.home_assistant.sampling import Sampler
 from meant.home_assistant.templates import load_grammar
-from meant.model.folder import check_target
+from meant.model.store import check_output
 from meant.parse.parser import Parser
 from meant.values.entries import Entry
 from meant.values.typed import unreadable
@@ -35,16 +35,23 @@ def train(
     count: int = EXAMPLES,
     config: Config | None = None,
     progress: bool = True,
+    force: bool = False,
 ) -> Parser:
     """Train on about `count` sentences drawn from the templates, and from the custom `sentences`' files."""
     grammar = load_grammar(language, sentences)
-    return train_on(grammar, home or Home(), Path(output), count, config or Config(), progress)
+    return train_on(grammar, home or Home(), Path(output), count, config or Config(), progress, force)
 
 
 def train_on(
-    grammar: Grammar, home: Home, output: Path, count: int, config: Config, progress: bool
+    grammar: Grammar,
+    home: Home,
+    output: Path,
+    count: int,
+    config: Config,
+    progress: bool,
+    force: bool = False,
 ) -> Parser:
-    check_target(output)
+    check_output(output, None, force)
     examples = draw_examples(grammar, home, count, config.seed)
     settings = _SETTINGS | ({} if grammar.language == "en" else {"encoder": MULTILINGUAL_ENCODER})
     config = config.replace(**{k: v for k, v in settings.items() if getattr(config, k) is None})

@@ -55,7 +55,7 @@ class Agent:
         return LiveAssistant(self._home)
 
     async def _refresh(self) -> None:
-        if (parser := self._service.parser).manifest.home_assistant:
+        if (parser := self._service.parser).model.manifest.home_assistant:
             with suppress(MeantError):  # Each request reports it.
                 await asyncio.to_thread(self._live.refresh, parser)
 
@@ -67,7 +67,7 @@ class Agent:
     def _info(self) -> Event:
         about: dict[str, Any] = {"attribution": Attribution("meant", ""), "installed": True}
         about |= {"description": "Intents and slots from speech", "version": version("meant")}
-        manifest = self._service.parser.manifest
+        manifest = self._service.parser.model.manifest
         own = manifest.home_assistant["templates"] if manifest.home_assistant else {}
         languages = [self._language or own.get("language", manifest.language)]
         model = IntentModel(name=self._service.model_name, languages=languages, **about)
@@ -119,7 +119,7 @@ class Agent:
     def _recognise(self, data: dict[str, Any]) -> list[Event]:
         context = data["context"] if isinstance(data.get("context"), dict) else {}
         service = self._service.pinned()
-        if service.parser.manifest.home_assistant:
+        if service.parser.model.manifest.home_assistant:
             return self._converse(service, data.get("text"), context)
         return [_plain(service, data.get("text"), context)]
 
@@ -152,16 +152,13 @@ class Agent:
 
 def _plain(service: Service, text: object, context: dict[str, Any]) -> Event:
     """Home Assistant acts on whatever comes back, and renders `text` as a template, so none is sent."""
-    fields = {field.name.casefold() for field in service.parser.manifest.profile}
+    fields = {field.name.casefold() for field in service.parser.model.manifest.profile}
     profile = {key: context[key] for key in _PROFILE_KEYS if key in fields and key in context}
     result = service.parse({"text": text, "profile": profile})
-    if result.decision != "accept" or result.intent is None or not is_plain(result):
+    names = {slot.name for slot in result.slots}  # Of two slots with one name, it would keep the last.
+    if result.decision != "accept" or not result.intent or not is_plain(result) or result.slots[len(names) :]:
         return NotRecognized().event()
-    if result.intent in _SWITCHES and not {slot.name for slot in result.slots} & {
-        "name",
-        "domain",
-        "device_class",
-    }:
+    if result.intent in _SWITCHES and names.isdisjoint(("name", "domain", "device_class")):
         logger.warning(
             f"{result.intent} is not sent, as with no `name` or `domain` it would also work blinds and "
             'locks; give such examples a slot like {"name": "domain", "value": "light"}'

@@ -19,6 +19,7 @@ from homeassistant.components.intent import async_register_timer_handler
 from homeassistant.components.network import util as network_util
 from homeassistant.helpers import area_registry, device_registry, entity_registry, floor_registry
 from homeassistant.setup import async_setup_component
+from homeassistant.util import slugify
 
 
 class Switched:
@@ -93,6 +94,15 @@ DEVICES = [
     ("switch", Switch, "Boiler", "Hall"),
 ]
 HIDDEN = "Boiler"
+OWN_NAME = entity_registry.COMPUTED_NAME
+# Switches of devices in the hall: the device, the entity's own name, its own area, and its aliases.
+ON_DEVICES = [
+    ("Relay Box", "Porch Light", "Porch", [OWN_NAME]),
+    ("Relay Box", "Pump", None, [OWN_NAME, "fountain"]),
+    ("Relay Box", "Channel 3", None, ["towel rail"]),
+    ("Relay Box", "Spare", "Porch", []),
+    ("Left Outlet", None, None, [OWN_NAME]),
+]
 LOOPBACK = "127.0.0.1"
 
 
@@ -141,7 +151,12 @@ async def furnish(hass):
     ground = floor_registry.async_get(hass).async_create("Ground Floor", aliases={"downstairs"})
     areas = {
         name: area_registry.async_get(hass).async_create(name, floor_id=floor).id
-        for name, floor in (("Kitchen", ground.floor_id), ("Hall", ground.floor_id), ("Bedroom", None))
+        for name, floor in (
+            ("Kitchen", ground.floor_id),
+            ("Hall", ground.floor_id),
+            ("Bedroom", None),
+            ("Porch", None),
+        )
     }
     for domain, kind, name, area in DEVICES:
         entity = kind()
@@ -154,12 +169,31 @@ async def furnish(hass):
         **{"domain": "sun", "title": "Satellite", "source": "user", "data": {}, "options": {}},
         **{"version": 1, "minor_version": 1, "unique_id": None, "subentries_data": ()},
         discovery_keys=MappingProxyType({}),
-        disabled_by=config_entries.ConfigEntryDisabler.USER,
     )
-    await hass.config_entries.async_add(entry)
+    hass.config_entries._entries[entry.entry_id] = entry  # It only owns devices, and is never set up.
     devices = device_registry.async_get(hass)
     device = devices.async_get_or_create(config_entry_id=entry.entry_id, identifiers={("test", "satellite")})
     devices.async_update_device(device.id, area_id=areas["Bedroom"])
+
+    def made(make, name, **more):
+        return make(config_entry_id=entry.entry_id, identifiers={("test", name)}, name=name, **more).id
+
+    owners = {name: made(devices.async_get_or_create, name) for name in ("Relay Box", "Strip")}
+    for owner in owners.values():
+        devices.async_update_device(owner, area_id=areas["Hall"])
+    owners["Left Outlet"] = made(
+        devices.async_get_or_create_child, "Left Outlet", parent_device_id=owners["Strip"]
+    )
+    for owner, name, area, aliases in ON_DEVICES:
+        entity = Switch()
+        entity._attr_name, entity._attr_has_entity_name, entity._attr_should_poll = name, True, False
+        entity._attr_unique_id = name or owner
+        entity.entity_id = f"switch.{slugify(name or owner)}"
+        await hass.data["switch"].async_add_entities([entity])
+        entity_registry.async_get(hass).async_update_entity(
+            entity.entity_id, device_id=owners[owner], area_id=areas.get(area), aliases=aliases
+        )
+        async_expose_entity(hass, "conversation", entity.entity_id, True)
 
     @core.callback
     def report(kind, timer):
@@ -181,10 +215,10 @@ async def main(folder, port):
     )
     await hass.async_start()
     await hass.async_block_till_done()
-    print(
-        json.dumps({"token": hass.auth.async_create_access_token(refresh), "satellite": satellite}),
-        flush=True,
-    )
+    entries = entity_registry.async_get(hass).entities.values()
+    names = [name for entry in entries for name in entity_registry.async_get_entity_aliases(hass, entry)]
+    about = {"token": hass.auth.async_create_access_token(refresh), "satellite": satellite, "names": names}
+    print(json.dumps(about), flush=True)
     await asyncio.to_thread(sys.stdin.read)
     await hass.async_stop()
 

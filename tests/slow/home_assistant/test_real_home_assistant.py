@@ -35,9 +35,9 @@ BEDROOM_LIGHTS = {"light.bedroom_lamp": "off", "light.wardrobe": "off"}
 
 
 class Hass:
-    def __init__(self, url, token, satellite, connection):
+    def __init__(self, url, token, satellite, names, connection):
         self.url, self.token, self.satellite, self._connection = url, token, satellite, connection
-        self.events, self._ids, self.agent = [], count(1), None
+        self.events, self._ids, self.agent, self.names = [], count(1), None, names
         connection.recv(30)
         connection.send(json.dumps({"type": "auth", "access_token": token}))
         assert json.loads(connection.recv(30))["type"] == "auth_ok"
@@ -128,6 +128,8 @@ def test_the_home_is_read_with_only_what_is_exposed(running):
     entities = {entity.name: entity for entity in home.entities}
     assert "Boiler" not in entities
     assert (entities["Sink Blind"].device_class, entities["Sink Blind"].area) == ("blind", "Kitchen")
+    assert {name for entity in home.entities for name in entity.names} == set(running.names) - {"Boiler"}
+    assert [entities[name].area for name in ("Porch Light", "Strip Left Outlet")] == ["Porch", "Hall"]
     assert home.floors[0].aliases == ("downstairs",)
     assert home.area_of(running.satellite) == "Bedroom"
     with pytest.raises(MeantError, match="the token was refused"):
@@ -142,6 +144,11 @@ def test_the_home_is_read_with_only_what_is_exposed(running):
         ("turn off the lights", BEDROOM_LIGHTS),
         ("shut the lights off please", BEDROOM_LIGHTS),
         ("kill the bedroom lamp", {"light.bedroom_lamp": "off"}),
+        ("turn off the porch light", {"switch.porch_light": "off"}),
+        ("kill the relay box pump", {"switch.pump": "off"}),
+        ("switch the fountain off", {"switch.pump": "off"}),
+        ("turn off the towel rail", {"switch.channel_3": "off"}),
+        ("turn off the strip left outlet", {"switch.left_outlet": "off"}),
         ("turn off the lights downstairs", KITCHEN_LIGHTS | {"light.lantern": "off"}),
         ("turn off all the lights", KITCHEN_LIGHTS | BEDROOM_LIGHTS | {"light.lantern": "off"}),
         ("pull down the kitchen blinds", {"cover.sink_blind": "closed"}),
@@ -178,6 +185,8 @@ def test_the_kitchen_lights_are_the_only_service_calls(hass):
         "turn off the [inaudible] lights",
         "turn off the kitchen",
         "turn off the boiler",
+        "turn off the relay box channel 3",
+        "turn off the spare",
         "turn off the back door",
         "close the back door",
         "turn off the hall fans",

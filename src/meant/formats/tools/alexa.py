@@ -22,6 +22,7 @@ _BUILT_IN: dict[str, SlotType] = {
     "AMAZON.TIME": "time",
     "AMAZON.FOUR_DIGIT_NUMBER": "code",
     "AMAZON.PhoneNumber": "phone",
+    **{f"AMAZON.{name}": "name" for name in ("FirstName", "US_FIRST_NAME", "GB_FIRST_NAME", "DE_FIRST_NAME")},
 }
 _FALLBACK = "AMAZON.FallbackIntent"
 _SLOT = regex.compile(r"\{(?:(?P<text>[^{}|]++)\|)?(?P<name>[^{}|]++)\}")

@@ -20,6 +20,8 @@ _PREBUILT: dict[str, SlotType] = {
     "ordinal": "ordinal",
     "datetime": "datetime",
     "phonenumber": "phone",
+    **dict.fromkeys(("personname", "name"), "name"),
+    "email": "email",
 }
 CODE_UNITS = {
     "utf8codeunit": ("utf-8", 1),

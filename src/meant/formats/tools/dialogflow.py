@@ -38,6 +38,8 @@ _BUILT_IN: dict[str, SlotType] = {
     "sys.time-period": "datetime",
     "sys.date-time": "datetime",
     "sys.phone-number": "phone",
+    **{f"sys.{name}": "name" for name in ("person", "given-name", "last-name")},
+    "sys.email": "email",
 }
 
 

@@ -23,13 +23,14 @@ _SAMPLES: dict[SlotType, tuple[str, ...]] = {
     "time": ("9 am", "half past six", "noon"),
     "code": ("4471", "two oh one nine", "8356"),
     "phone": ("07700 900461", "202 555 0143", "555 0199"),
+    "name": ("Maria", "Sam", "Priya", "Daniel"),
 }
 _NEUTRAL_SAMPLES: dict[SlotType, tuple[str, ...]] = {
     "number": ("2", "15", "45"),
     "date": ("2027-03-03", "2027-11-20"),
     "time": ("9:30", "18:15"),
     "code": ("4471", "8356"),
-    "phone": _SAMPLES["phone"],
+    **{kind: _SAMPLES[kind] for kind in ("phone", "name")},
 }
 
 

@@ -26,6 +26,7 @@ _DUCKLING: dict[str, SlotType] = {
     "time": "datetime",
     "phone-number": "phone",
     "credit-card-number": "code",
+    "email": "email",
 }
 # These also part the words or levels of one intent's name, as in `check_balance`.
 _WITHIN_NAMES = ("_", "-", ".", "/", " ")
