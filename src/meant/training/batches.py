@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -70,11 +71,16 @@ class Collator:
         """Each recording's transcript beside the typed text."""
         return [self.group(row, row.typed, draw(row, r, rng), weights=np.ones(2)) for r in row.recordings]
 
+    def ids(self, groups: Sequence[Group]) -> tuple[Tensor, Tensor]:
+        """With their mask."""
+        ids, mask = _padded([item.ids for group in groups for item in group.tokens], self.pad_id)
+        return ids.to(self.device), mask.to(self.device)
+
     def __call__(self, groups: Sequence[Group]) -> Batch:
         rows = [group.row for group in groups for _ in group.sentences]
         sentences = [sentence for group in groups for sentence in group.sentences]
         tokens = [item for group in groups for item in group.tokens]
-        ids, token_mask = _padded([item.ids for item in tokens], self.pad_id)
+        ids, token_mask = self.ids(groups)
         starts, word_mask = _padded([item.starts for item in tokens])
         profile = torch.from_numpy(np.stack([row.profile for row in rows]))
         mix = torch.block_diag(*(torch.from_numpy(partner_mix(group.weights)) for group in groups))
@@ -133,7 +139,8 @@ def _length(group: Group) -> int:
 
 
 def _padded(rows: Sequence[Sequence[int]], value: int = 0) -> tuple[Tensor, Tensor]:
-    lengths = torch.tensor([len(row) for row in rows])
-    width = int(lengths.max())
-    values = torch.tensor([[*row, *[value] * (width - len(row))] for row in rows])
-    return values, torch.arange(width) < lengths[:, None]
+    lengths = np.array([len(row) for row in rows])
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    values = np.full(mask.shape, value, dtype=np.int64)
+    values[mask] = list(chain.from_iterable(rows))
+    return torch.from_numpy(values), torch.from_numpy(mask)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
 from meant.training.batches import Group, shuffled
+from meant.training.network.bert import is_plain_bert
 from meant.training.network.encoders import summary_state
 from meant.training.setup import Setup
 from meant.training.trainer import Environment, Objective, Trainer
@@ -64,9 +65,7 @@ class PreTraining(Objective):
 
     def loss(self, groups: Sequence[Group], progress: float) -> Tensor:
         """Equation 14. One pass over the masked text serves both terms."""
-        backbone, config, batch = self._backbone, self._config, self._collate(groups)
-        ids, mask = batch.inputs.ids, batch.inputs.token_mask
-        assert mask is not None
+        backbone, config, (ids, mask) = self._backbone, self._config, self._collate.ids(groups)
         if backbone.mlm is None:
             states, mlm_loss = backbone.encoder(ids, mask), torch.zeros(())
         else:
@@ -83,18 +82,23 @@ class PreTraining(Objective):
         maskable = mask & ~torch.isin(ids, ids.new_tensor(backbone.special_ids))
         size = backbone.featuriser.tokenizer.get_vocab_size()
         masked, chosen = mask_tokens(ids, maskable, self._config.mask_share, backbone.mask_id, size)
-        states = []
+        places, states = chosen.nonzero(as_tuple=True), []
 
-        def keep_chosen(module: object, inputs: object, output: Any) -> None:
+        def keep_chosen(found: Tensor) -> Tensor:
             # Scoring the vocabulary costs more than the encoder, so the head gets the chosen tokens only.
-            states.append(output.last_hidden_state.float())
-            output.last_hidden_state = (states[0].detach() if head_alone else states[0])[chosen][None]
+            states.append(found.float())
+            return (states[0].detach() if head_alone else states[0])[places][None]
 
-        with (
-            backbone.mlm.base_model.register_forward_hook(keep_chosen),
-            torch.autocast(ids.device.type, torch.bfloat16, enabled=bool(self._config.bfloat16)),
-        ):
-            scores = backbone.mlm(input_ids=masked, attention_mask=mask.long()).logits[0]
-        return states[0], cross_entropy(
-            scores.float(), ids[chosen], reduction="sum"
-        ) / chosen.sum().clamp_min(1)
+        def between(module: object, inputs: object, output: Any) -> None:
+            output.last_hidden_state = keep_chosen(output.last_hidden_state)
+
+        mlm: Any = backbone.mlm
+        precision = torch.autocast(ids.device.type, torch.bfloat16, enabled=bool(self._config.bfloat16))
+        if is_plain_bert(mlm):
+            kept = keep_chosen(backbone.encoder(masked, mask))
+            with precision:
+                scores = (mlm.cls if hasattr(mlm, "cls") else mlm.lm_head)(kept)[0]
+        else:  # Other architectures' heads can be reached only through the whole model.
+            with mlm.base_model.register_forward_hook(between), precision:
+                scores = mlm(input_ids=masked, attention_mask=mask.long()).logits[0]
+        return states[0], cross_entropy(scores.float(), ids[places], reduction="sum") / max(len(scores), 1)
