@@ -101,6 +101,9 @@ def test_no_split_stands_in_for_one_that_is_missing(tmp_path):
     with pytest.raises(meant.MeantError, match="has no split 'test'"):
         meant.read_examples(f"{tmp_path}#test")
     assert len(meant.read_examples(*tmp_path.iterdir()).for_split("test")) == 2
+    write(tmp_path, {"more.csv": "text,intent,split\nhi,a,trian"})
+    with pytest.raises(meant.MeantError, match=r"more\.csv:2: split: should be train, dev or test"):
+        meant.read_examples(tmp_path).for_split("train")
 
 
 @pytest.mark.trains

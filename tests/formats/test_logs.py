@@ -59,6 +59,19 @@ def test_a_sheet_is_one_under_any_name_and_at_any_depth(tmp_path, name):
     assert [(request.text, request.id) for request in read_logs(tmp_path)] == [("stop, now", "5")]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "hi\rho\r"),
+        ("a.json", json.dumps([{"text": "hi", "intents": ["a"]}, {"text": "ho"}], indent=1)),
+    ],
+)
+def test_other_line_ends_and_an_array_beside_an_empty_sheet(tmp_path, caplog, name, content):
+    (tmp_path / name).write_bytes(content.encode())
+    (tmp_path / "new.csv").touch()
+    assert (counted(tmp_path), caplog.text) == ([("hi", 1), ("ho", 1)], "")
+
+
 def test_a_dialogues_turns(tmp_path, caplog):
     def turn(**expect):
         request = {"text": "four", "expect": expect, "now": "2027-01-04T10:00:00Z"}

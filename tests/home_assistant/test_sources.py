@@ -23,10 +23,11 @@ def listening(handler, **options):
 
 def test_yaml_keeps_names_as_they_are_written(tmp_path):
     (path := tmp_path / "home.yaml").write_text(
-        "areas: [007, {name: No, context_area: true}]\nentities:\n- {name: On, area: 007}"
+        "areas: [007, {name: No, context_area: true}]\nentities:\n- {name: On, area: 007, domain: Lock}"
     )
     home = read_home(path)
     assert (home.areas[0].name, home.area_of("unknown"), home.entities[0].name) == ("007", "No", "On")
+    assert home.entities[0].domain == "lock"
 
 
 @pytest.mark.parametrize(

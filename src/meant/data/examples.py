@@ -187,6 +187,8 @@ class Dataset(Sequence[Example]):
         if len(found) < 2 or found.isdisjoint(SPLITS):
             return self
         source = next(example.file for example in self if example.split) or "the examples"
+        if odd := next((example for example in self if example.split not in (None, *SPLITS)), None):
+            raise MeantError(f"{odd.place}: split: should be train, dev or test, not {odd.split!r}")
         if split not in found:
             raise MeantError(
                 f"{source}: has the splits {' and '.join(sorted(found))}, and none called {split}; "

@@ -1,7 +1,9 @@
 """Reading unlabelled requests: the server's log, requests or results as JSONL, a sheet or plain lines."""
 
+import io
 import logging
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,10 +15,11 @@ from meant.data.examples import Expect
 from meant.data.request import Request
 from meant.errors import MeantError, excerpt
 from meant.formats import folders
-from meant.formats.native import sheets
-from meant.formats.source import DAMAGE, opened
+from meant.formats.native import jsonl, sheets
+from meant.formats.source import DAMAGE, Line, opened, unpacked
 from meant.text.fields import Profile, check_text
 from meant.text.json_text import MAX_LINE_BYTES, fold_keys, parse_json
+from meant.text.reading import decode
 from meant.text.words import word_forms
 
 logger = logging.getLogger(__name__)
@@ -24,6 +27,8 @@ logger = logging.getLogger(__name__)
 MAX_LINES = 5_000_000
 _MAX_WARNINGS = 5
 _JSON_WITHIN = 10
+# NUL is in UTF-16, and in a file that was emptied while it was written to.
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _SPEECH_KEYS = ("text", "hypotheses", "asr")
 
 Row = Mapping[str, Any] | MeantError
@@ -108,46 +113,44 @@ def _files(path: Path) -> Iterator[Path]:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, Row]]:
-    if (suffix := sheets.suffix_of(path)) in sheets.SUFFIXES:
-        yield from sheets.read_requests(path)
-        return
     try:
         with opened(path) as stream:
-            first = list(islice(lines := _lines(stream), _JSON_WITHIN))
-            is_json = bool(suffix) or any(_is_object(line) for _, line in first)
-            if first and not is_json and sheets.is_log_header(first[0][1].decode(errors="replace")):
+            lines = _lines(io.TextIOWrapper(stream, "utf-8", "surrogateescape"))
+            if not (first := list(islice(lines, _JSON_WITHIN))):  # As a log is that has just been rotated
+                return
+            suffix, head = sheets.suffix_of(path), "".join(line for _, line in first)
+            is_json = bool(suffix) or any(
+                "{" in line and isinstance(_row(line, True), dict) for _, line in first
+            )
+            if suffix in sheets.SUFFIXES or (not is_json and sheets.is_log_header(first[0][1])):
                 yield from sheets.read_requests(path)
-            else:
-                yield from ((number, _row(line, is_json)) for number, line in chain(first, lines))
+                return
+            rows = jsonl.rows_of(path, decode(path, unpacked(path))) if jsonl.SPREAD.match(head) else None
+            yield from (
+                (number, _row(line, is_json or bool(rows))) for number, line in rows or chain(first, lines)
+            )
     except DAMAGE:
         logger.warning(f"{path}: is cut off or damaged, so the rest of it is passed over")
 
 
-def _lines(stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+def _lines(stream: IO[str]) -> Iterator[Line]:
     """The lines that are not blank. Of one past the limit, only enough is held to show that it is."""
     read = partial(stream.readline, MAX_LINE_BYTES + 1)
-    for number, line in enumerate(iter(read, b""), 1):
+    for number, line in enumerate(iter(read, ""), 1):
         end = line
-        while len(end) > MAX_LINE_BYTES and not end.endswith(b"\n"):
+        while len(end) > MAX_LINE_BYTES and not end.endswith("\n"):
             end = read()
         if line.strip():
-            yield number, line
+            yield number, line.removeprefix("\ufeff")
 
 
-def _is_object(line: bytes) -> bool:
-    return b"{" in line and not isinstance(_row(line, is_json=True), MeantError)
-
-
-def _row(line: bytes, is_json: bool) -> Row:
+def _row(line: str, is_json: bool) -> Row:
     if len(line) > MAX_LINE_BYTES:
         return MeantError(f"it is past the limit of {MAX_LINE_BYTES:,} bytes")
-    try:
-        text = line.decode("utf-8-sig").strip()
-        if "\0" in text:  # As in UTF-16, or in a file that was emptied while it was written to.
-            return MeantError("not UTF-8 text")
-        row = fold_keys(parse_json(text)) if is_json else text
-    except UnicodeDecodeError:
+    if _NOT_TEXT.search(line):
         return MeantError("not UTF-8 text")
+    try:
+        row = fold_keys(parse_json(line)) if is_json else line.strip()
     except MeantError as error:
         return error
     if isinstance(row, str):

@@ -1,8 +1,8 @@
 """A home: what can be named in it, and where its voice satellites stand."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 from meant.errors import excerpt
 from meant.text.fields import Label
@@ -11,6 +11,8 @@ from meant.values.entries import Entry, Lists
 
 # The lists that Home Assistant fills from the home. Each is also the name of a slot.
 TARGETS = ("name", "area", "floor")
+
+_Keyword = Annotated[Label, AfterValidator(str.lower)]
 
 
 class Named(BaseModel):
@@ -41,8 +43,8 @@ class Area(Named):
 
 
 class Entity(Named):
-    domain: Label | None = None
-    device_class: Label | None = None
+    domain: _Keyword | None = None
+    device_class: _Keyword | None = None
     area: Label | None = None
 
     @property

@@ -31,13 +31,13 @@ KEYS: tuple[str, ...] = (
 KEYS += ("commands", "split")
 # `meant review` writes these: to tie a row to its log, and to mark a label that nobody has looked at.
 _UNUSED_KEYS = {"id", "count", "guess"}
-_SPREAD = regex.compile(r"\s*+(?:\[\s*+[{\]]|\{[ \t]*+\n)")
+SPREAD = regex.compile(r"\s*+(?:\[\s*+[{\]]|\{[ \t]*+\n)")
 _BETWEEN_ROWS = regex.compile(r"[\s,\[\]\ufeff]*+")
 
 
 def rows_of(path: Path, text: str) -> list[Line]:
     """Each row's JSON, with the line it starts on. Rows may also stand in an array, or span lines."""
-    if not _SPREAD.match(text):
+    if not SPREAD.match(text):
         return numbered_lines(text)
     rows, line, counted, end = [], 1, 0, 0
     while (start := _BETWEEN_ROWS.match(text, end).end()) < len(text):  # type: ignore[union-attr]
