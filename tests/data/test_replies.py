@@ -197,6 +197,7 @@ def test_silence_is_one_empty_hypothesis(request_):
         ({"asr": {"type": "TurnInfo", "event": "Update", "transcript": OFF}}, "interim"),
         ({"asr": {"results": [{"alternatives": [{"transcript": OFF}], "stability": 0.9}]}}, "interim"),
         ({"asr": {"Text": OFF, "Offset": 0, "Duration": 10}}, "interim"),
+        ({"asr": {"results": [google(OFF, final=False)]}}, "interim"),
         ({"asr": aws(OFF, IsPartial=True)}, "interim"),
         ({"asr": {"type": "interim_transcript", "alternatives": [{"text": OFF}]}}, "interim"),
         ({"asr": {"channel": {"alternatives": alternatives(0.3)}}}, "misheard"),
@@ -232,6 +233,7 @@ def test_zero_is_a_log_score_or_a_confidence_that_was_not_set():
             for reply in [
                 *(OFF, 7, {"words": [OFF]}, {"results": [{"a": 1}]}, [{"text": OFF, "score": -1}]),
                 {"type": "transcript", "is_final": False, "text": OFF},
+                {"alternatives": [{"text": OFF}], "stable": False},
                 {"message_type": "PartialTranscript", "text": OFF},
             ]
         ),

@@ -21,7 +21,6 @@ from meant.data.replies.segments import Segment
 from meant.text.fields import MAX_MAGNITUDE
 
 Number = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE, allow_inf_nan=False)]
-Probability = Annotated[float, Field(ge=0, le=1.001)]  # Rounding takes some a little past 1.
 
 
 @cache
@@ -66,7 +65,7 @@ class Word(Part):
 
 class Alternative(Part):
     text: StrictStr = Field(validation_alias=named("transcript", "text", "lexical", "display"))
-    confidence: Probability = 0
+    confidence: float = Field(0, ge=0, le=1.001)  # Rounding takes some a little past 1.
     words: tuple[Word, ...] = ()
     channel: int = 0
 

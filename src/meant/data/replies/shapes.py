@@ -5,19 +5,10 @@ from functools import cache
 from types import GenericAlias
 from typing import Any, TypeVar
 
-from pydantic import StrictStr, TypeAdapter, ValidationError
+from pydantic import Field, StrictStr, TypeAdapter, ValidationError
 
 from meant.data.hypotheses import NO_SPEECH_FROM, weights_by_score
-from meant.data.replies.parts import (
-    Alternative,
-    Number,
-    Part,
-    Probability,
-    peek,
-    speakers,
-    spellings,
-    weighed,
-)
+from meant.data.replies.parts import Alternative, Number, Part, named, peek, speakers, spellings, weighed
 from meant.data.replies.segments import Segment
 from meant.errors import MeantError, describe, excerpt
 from meant.reasons import Doubt
@@ -48,7 +39,7 @@ class _Result(Part):
     """Google's or AWS's, or Deepgram's channel. Google's JSON has `stability` for a false `is_final`."""
 
     alternatives: tuple[Alternative, ...] = ()
-    is_final: bool | None = None
+    is_final: bool | None = Field(None, validation_alias=named("is_final", "final"))
     stability: Number | None = None
     is_partial: bool = False
     channel_tag: int = 0
@@ -97,7 +88,7 @@ class _Scored(Part):
     text: StrictStr
     confidence: Number = 0
     avg_logprob: Number = _LEAST_LOG_PROBABILITY
-    no_speech_prob: Probability = 0
+    no_speech_prob: Number = 0
     compression_ratio: Number = 0
 
 
@@ -109,14 +100,13 @@ def read_segments(reply: Any, place: str) -> list[Segment]:
         return any(peek(reply, *key.split(".")) is not None for key in keys)
 
     def read(kind: type[T], path: str = "") -> T:
-        key = f"{place}.{path}".rstrip(".")  # Errors then name the whole path.
+        # Under its path as a key, an error names the whole path.
+        given = {f"{place}.{path}".rstrip("."): peek(reply, *filter(None, path.split(".")))}
         try:
-            found: T = _adapter(GenericAlias(dict, (str, kind))).validate_python(
-                {key: peek(reply, *filter(None, path.split(".")))}
-            )[key]
+            found: dict[str, T] = _adapter(GenericAlias(dict, (str, kind))).validate_python(given)
         except ValidationError as error:
             raise MeantError(describe(error)) from None
-        return found
+        return found.popitem()[1]
 
     kind = peek(reply, "type")
     if peek(reply, "error", "code"):
@@ -156,7 +146,12 @@ def read_segments(reply: Any, place: str) -> list[Segment]:
     if has("alternatives") and kind is None:
         listed = peek(reply, "alternatives")
         is_vosk = isinstance(listed, list) and any(peek(one, "text") is not None for one in listed)
-        return [_vosk(read(tuple[_Scored, ...], "alternatives")) if is_vosk else read(_Result).read()]
+        if not is_vosk:
+            return [read(_Result).read()]
+        if _has_only(reply, "alternatives"):
+            ranked = sorted(read(tuple[_Scored, ...], "alternatives"), key=lambda one: -one.confidence)
+            weights = weights_by_score([one.confidence for one in ranked]).tolist()
+            return [Segment([one.text for one in ranked], weights)]
     if has("segments"):
         whole = _whisper(read(tuple[_Scored, ...], "segments"), read(str, "text") if has("text") else None)
         return [whole._replace(interim=peek(reply, "is_final") is False)]
@@ -185,13 +180,6 @@ def _azure(reply: _Azure, place: str) -> Segment:
         return weighed(reply.n_best, channel=reply.channel)
     interim = "recognition_status" not in reply.model_fields_set
     return Segment([reply.display_text or reply.text], interim=interim, channel=reply.channel)
-
-
-def _vosk(alternatives: tuple[_Scored, ...]) -> Segment:
-    ranked = sorted(alternatives, key=lambda one: -one.confidence)
-    return Segment(
-        [one.text for one in ranked], weights_by_score([one.confidence for one in ranked]).tolist()
-    )
 
 
 def _whisper(parts: tuple[_Scored, ...], text: str | None) -> Segment:

@@ -101,7 +101,7 @@ class Project:
                     example = replace(example, intent=parts[0], commands=parts)
                 examples.append(example)
         config = in_language(self._config, Dataset(slot_types=self._types()), self._language)
-        return Dataset.join([Dataset(examples), data[:0], self._lists(), config])
+        return Dataset.join([data.holding(examples), self._lists(), config])
 
     def _commands(self, intent: str, intents: set[str]) -> tuple[str, ...]:
         for symbol in self._split_symbols:
