@@ -71,8 +71,8 @@ _READERS: dict[str, Callable[[Row, datetime], Any]] = {
 
 
 def is_right(value: Any, allowed: Sequence[Any]) -> bool:
-    """A label that is a bare time fits any day, and one that is a date any time. A range is its start."""
-    value = value["from"] if isinstance(value, dict) else value
+    """A label that is a bare time fits any day, and one that is a date any time. A range is its first end."""
+    value = value["from"] or value["to"] if isinstance(value, dict) else value
     if not isinstance(value, str):
         return value in allowed
     return any(

@@ -4,11 +4,11 @@ A file maps the grammar's symbols to the phrases that mean them. `en/values.toml
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
-from typing import Literal
+from typing import Literal, TypeVar
 
 from meant.lang import read_part
 from meant.lang.speech import Speech, load_speech
@@ -16,6 +16,7 @@ from meant.text.fields import SlotType
 from meant.text.lexemes import split_lexemes
 
 Phrase = tuple[str, ...]
+_Meaning = TypeVar("_Meaning")
 
 VALUES = "values.toml"
 
@@ -76,6 +77,8 @@ class Language:
     """The words of codes, phone numbers, names and e-mail addresses."""
     people: Vocabulary
     """The words that count a party, as in `me and my wife`."""
+    misheard: Mapping[str, str]
+    """The character that a word may be a recogniser's mistake for."""
     speech: Speech
     numerals: Mapping[str, int]
     scales: Mapping[str, int]
@@ -94,8 +97,8 @@ class Language:
         return kind not in _NEEDS or _NEEDS[kind] in self.symbols
 
 
-def _by_word(table: Mapping[str, str]) -> dict[str, int]:
-    return {phrase[0]: int(number) for number, listed in table.items() for phrase, _ in _phrases(listed)}
+def _by_word(table: Mapping[str, str], meaning: Callable[[str], _Meaning]) -> dict[str, _Meaning]:
+    return {phrase[0]: meaning(key) for key, listed in table.items() for phrase, _ in _phrases(listed)}
 
 
 @lru_cache(64)
@@ -117,9 +120,10 @@ def load_language(tag: str) -> Language:
         Vocabulary(words, _SIGNS, overriding=own_words),
         Vocabulary(content.pop("spelling", {}), fillers, _SPELT_SIGNS),
         Vocabulary(content.pop("people", {}), fillers),
+        _by_word(content.pop("misheard", {}), str),
         load_speech(code),
-        _by_word(content.pop("numerals", {})),
-        _by_word(content.pop("scales", {})),
+        _by_word(content.pop("numerals", {}), int),
+        _by_word(content.pop("scales", {}), int),
         frozenset(phrase for phrase, _ in _phrases(content.pop("idioms", ""))),
         **content,
     )

@@ -24,13 +24,15 @@ from meant.values.tokens import Token, tokenise
 from meant.values.value import Context, Value
 
 _ANY_CODE = "[0-9]{4,8}|[A-Z]{1,3}[0-9]{3,7}"
+_GUESS_DOUBT = Doubt("unsure_slot", "has a word that only sounds like a letter or a digit")
 _SPELLING_DOUBT = Doubt("ambiguous", "may be spelt another way")
 
 
 def read_code(tokens: Sequence[Token], context: Context) -> Value | None:
     if pattern := context.settings.pattern:
         if not (codes := fitting(spellings(tokens), pattern)):
-            return None
+            guesses = fitting(spellings(tokens, guess_in=context.language), pattern)
+            return Value(guesses[0], tuple(guesses[1:]), doubt=_GUESS_DOUBT) if guesses else None
         # `oh` is a zero or a letter. Where the pattern allows both, it is a guess.
         code, *others = codes
         return Value(code, tuple(others), doubt=_SPELLING_DOUBT if others else None)

@@ -280,7 +280,7 @@ def _share(first: dict[str, str], second: dict[str, str]) -> tuple[Phrase, Phras
         first |= {key: second.pop(key) for key in list(second) if key not in CLOCK_KEYS}
     elif "day" in first and "day" in second and "month" not in first:
         first |= {key: second[key] for key in ("month", "year", "run", "run_step") if key in second}
-    elif "month" in first and "year" in second:
+    elif "month" in first and "year" in second and "weekday" not in first:
         first.setdefault("year", second["year"])
     return first, second
 

@@ -25,6 +25,7 @@ _RUN_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _YEAR_DOUBT = Doubt("ambiguous", "the year was not said")
 _WHEN_DOUBT = Doubt("ambiguous", "the year was not said; the slot's `when` can settle it")
 _WEEK_DOUBT = Doubt("ambiguous", "may be a week sooner or later")
+_BARE_DOUBT = Doubt("incomplete", "the month and the year were not said")
 _MIDDLE_DOUBT = Doubt("ambiguous", "is no exact day")
 _ORDER_DOUBT = Doubt("ambiguous", "day or month may come first; a region, as in en-GB, settles it")
 _WEEKDAY_DOUBT = Doubt("ambiguous", "the weekday does not fit the nearest such date")
@@ -64,7 +65,11 @@ def read_days(phrase: Phrase, context: Context) -> Days:
         return Days(day, doubt=_MIDDLE_DOUBT if edge == "middle" and days.last else days.doubt)
     if said.keys() == {"step"} and "period" in phrase:  # `last night`
         said = {"run": "day", "run_step": said["step"]}
-    return _Calendar(said, context).find()
+    is_bare = (
+        phrase.keys() == {"bare", "day"} and context.settings.when == "past"
+    )  # Often part of a birthday.
+    days = _Calendar(said, context).find()
+    return days._replace(doubt=_BARE_DOUBT) if is_bare else days
 
 
 def _in_either_order(said: dict[str, str], context: Context) -> Days:

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
@@ -15,10 +15,13 @@ from rapidfuzz.distance import Levenshtein
 from meant.reasons import Doubt
 from meant.sound.distance import sound_distance
 from meant.sound.lexicon import Lexicon
+from meant.text.fields import SlotType
 from meant.text.words import Forms, word_forms
 from meant.values.entries import Entry
+from meant.values.nearest import heard_as, nearest, to_key
 from meant.values.numerals import to_digits
 from meant.values.settings import MatchKind
+from meant.values.value import Context
 
 # Distances between sounds, as `sound_distance` gives them.
 _ALWAYS_UP_TO, _NEVER_PAST = 0.06, 0.25
@@ -32,6 +35,10 @@ MAX_ALTERNATIVES = 4
 
 _ROUGH_DOUBT = Doubt("unsure_slot", "only sounds like its entry, and may be something else")
 _TIE_DOUBT = Doubt("ambiguous", "fits several entries")
+
+# Costs, as `nearest` gives them: what an entry may have for each character, what it may have and be sure,
+# and how far behind it the next must be.
+_CODE_REACH, _NAME_REACH, _SURE_COST, _MARGIN = 2.5, 1.0, 3.5, 4.0
 
 _SHORTLIST = 16
 _MAX_SOUNDS = 100
@@ -146,6 +153,48 @@ class EntryList:
         if match.sure and not self._is_mishearing(forms, self._names[near[0][1]][0], match.distance):
             return match._replace(doubt=_ROUGH_DOUBT)
         return match
+
+    @cached_property
+    def _keys(self) -> tuple[list[str], list[str]]:
+        names = [" ".join(forms) for forms, _ in self._names]
+        return list(map(to_key, names)), names
+
+    def _sound(self, text: str) -> str:
+        return self._lexicon.phrase(word_forms(text)[:_MAX_WORDS])[0]
+
+    def nearest(
+        self,
+        kind: SlotType | None,
+        texts: Sequence[str],
+        context: Context,
+        weights: Sequence[float] | None = None,
+    ) -> Match | None:
+        """A code or a name, through wrong and lost characters. `texts` are the slot's in each hypothesis."""
+        heard = defaultdict[str, float](float)
+        weights = weights or [1 / rank for rank in range(1, len(texts) + 1)]
+        for text, weight in zip(texts, weights, strict=True):
+            if weight > 0 and to_key(said := heard_as(kind, text, context)):
+                heard[said] += weight
+        if not heard or not self._names:
+            return None
+        keys, names = self._keys
+        is_code = kind in ("code", "phone")
+        near = nearest(heard, keys, None if is_code else self._sound, names)
+        best, cost = near[0]
+        is_spelt = keys[best] in map(to_key, heard)
+        reach = (_CODE_REACH if is_code else _NAME_REACH) * len(keys[best])
+        if not is_spelt and (cost > reach or self._loosest != "sound"):
+            return None
+        rivals = {self._names[key][1]: None for key, other in near if other < cost + _MARGIN}
+        value, *others = (self._entries[entry].value for entry in rivals)
+        others = [other for other in others if other != value][:MAX_ALTERNATIVES]
+        # `Alex` is one sound from `Alexa`, and is a name of its own.
+        may_be_sure = is_code or is_spelt or self._sound(names[best]) in map(self._sound, heard)
+        doubt = _TIE_DOUBT if others else None if may_be_sure and cost <= _SURE_COST else _ROUGH_DOUBT
+        distance = min(Levenshtein.normalized_distance(to_key(said), keys[best]) for said in heard)
+        match: MatchKind = "sound" if not is_spelt else "spelling"
+        match = "exact" if self._names[best][0] in map(word_forms, heard) else match
+        return Match(value, distance, match, tuple(others), doubt)
 
     def _reach_for(self, said: str) -> float:
         """In a long list some entry is near any short name by chance, so there a match must be closer."""

@@ -15,7 +15,7 @@ from meant.values.names import find_names, name_around
 from meant.values.parties import find_parties
 from meant.values.phones import PHONE_DIGITS
 from meant.values.ranges import is_bound as is_bound
-from meant.values.spelling import is_correction, is_explained, is_spelt
+from meant.values.spelling import MAX_LETTERS, characters, is_correction, is_explained, is_spelt
 from meant.values.tokens import Token
 from meant.values.typed import MOMENT_TYPES, SPELT_TYPES, read_tokens
 from meant.values.value import Context, Value
@@ -68,8 +68,11 @@ def _may_start(token: Token) -> bool:
     return not is_link(token) or is_bound(token) or "between" in token.meanings
 
 
-def _may_end(token: Token) -> bool:
-    return not is_link(token) or is_bound(token) or "#" in token.meanings
+def _may_end(tokens: Sequence[Token], at: int) -> bool:
+    """In `four at least two hours`, the bound is the next value's."""
+    if is_bound(tokens[at]):
+        return not any(token.is_numeral or "at" in token.meanings for token in tokens[at + 1 : at + 2])
+    return not is_link(tokens[at]) or "#" in tokens[at].meanings
 
 
 def ends_range(token: Token) -> bool:
@@ -131,7 +134,7 @@ class MentionFinder:
                 last += 1
             starts = [i for i in range(first, span.start) if _may_start(tokens[i])]
             starts = [i for i in starts if not _is_in_idiom(tokens[: i + 1], i, context.language)]
-            stops = [i + 1 for i in range(span.stop, last) if _may_end(tokens[i])]
+            stops = [i + 1 for i in range(span.stop, last) if _may_end(tokens, i)]
             stops = [i for i in stops if not _is_in_idiom(tokens[i - 1 :], 0, context.language)]
             spans = [range(start, stop) for start in (*starts, span.start) for stop in (span.stop, *stops)]
             parties = _parties(kind, tokens, context)
@@ -143,16 +146,21 @@ class MentionFinder:
     def _spelt_around(
         self, kind: SlotType, tokens: Sequence[Token], span: range, context: Context
     ) -> list[range]:
-        """A code takes in all that is spelt beside it. A pattern may ask for an everyday word more."""
+        """A code takes in all that is spelt beside it. A pattern may ask for everyday words too."""
         if kind == "email":
             return email_around(tokens, span)
         run = spelt_run(kind, tokens, span)
         if not context.settings.pattern:
             return [run]
-        return [
-            run,
-            *(range(max(0, run.start - a), min(len(tokens), run.stop + b)) for a, b in ((1, 0), (0, 1))),
-        ]
+
+        def edges(edge: int, way: int) -> Iterator[int]:
+            yield edge
+            for at in (edge + way, edge + 2 * way):
+                if not 0 <= at < len(tokens) or not _may_be_letters(tokens[at], context):
+                    return
+                yield at
+
+        return [range(start, end + 1) for end in edges(run[-1], 1) for start in edges(run[0], -1)]
 
     def find(
         self, kind: SlotType, tokens: Sequence[Token], context: Context, among: range | None = None
@@ -194,7 +202,7 @@ class MentionFinder:
             if not tokens[i].meanings:
                 break
             has_cue = has_cue or any(map(_IS_CUE[kind], tokens[i].meanings))
-            if has_cue and _may_end(tokens[i]):
+            if has_cue and _may_end(tokens, i):
                 spans.append(range(at, i + 1))
         return spans[::-1]
 
@@ -210,6 +218,15 @@ def _marked(kind: SlotType, tokens: Sequence[Token], context: Context) -> list[r
     if kind in ("name", "email"):
         return list(find_names(tokens) if kind == "name" else find_emails(tokens))
     return _parties(kind, tokens, context)
+
+
+def _is_letter(token: Token) -> bool:
+    return any(len(said) == 1 and said.isalpha() for said in (token.text, *characters(token)))
+
+
+def _may_be_letters(token: Token, context: Context) -> bool:
+    is_scrap = not token.meanings and len(token.text) <= MAX_LETTERS
+    return _is_letter(token) or (is_scrap and token.text.lower() not in context.language.misheard)
 
 
 def _continues(kind: SlotType, tokens: Sequence[Token], at: int) -> bool:
@@ -231,9 +248,11 @@ def spelt_run(kind: SlotType, tokens: Sequence[Token], span: range) -> range:
         return name_around(tokens, span) if kind == "name" else [span, *email_around(tokens, span)][-1]
 
     def is_mark(at: int) -> bool:
-        return is_correction(tokens, at) or (
-            0 <= at < len(tokens) and tokens[at].meanings[:1] in (("-",), ("",))
-        )
+        """Whether this is part of the code where more of it follows, as the `a` of `six a n` is."""
+        if not 0 <= at < len(tokens):
+            return False
+        is_letter = kind == "code" and _is_letter(tokens[at])
+        return is_letter or is_correction(tokens, at) or tokens[at].meanings[:1] in (("-",), ("",))
 
     is_part = partial(_continues, kind, tokens)
     start, stop = span.start, span.stop

@@ -48,16 +48,33 @@ def _letter(tokens: Sequence[Token], at: int) -> tuple[str, int, bool] | None:
     return (token.text, at + 1, False) if is_group else None
 
 
+def _fragment(
+    tokens: Sequence[Token], at: int, run: Sequence[tuple[str, int, bool]]
+) -> tuple[str, int, bool] | None:
+    """Recognisers join spelt letters into scraps of words, as in `d o r o th y`."""
+    token, after = tokens[at], "".join(token.text for token in tokens[at + 1 : at + 2])
+    if not any(is_plain for _, _, is_plain in run) or not (token.text.isascii() and token.text.isalpha()):
+        return None
+    goes_on = len(after) == 1 and after.isalpha()
+    if token.meanings:
+        is_scrap = len(token.text) == 2 and goes_on and after not in "aAI"
+    else:
+        is_scrap = len(token.text) <= MAX_LETTERS and (goes_on or len(run) > 2)
+    return (token.text.upper(), at + 1, False) if is_scrap else None
+
+
 def split_parts(tokens: Sequence[Token]) -> Iterator[Part]:
     """`Mike` and `Kay` are letters among other letters, and otherwise names."""
     at = 0
     while at < len(tokens):
-        run, stop = [], at
-        while stop < len(tokens) and (letter := _letter(tokens, stop)):
+        run, stop = list[tuple[str, int, bool]](), at
+        while stop < len(tokens) and (letter := _letter(tokens, stop) or _fragment(tokens, stop, run)):
             run.append(letter)
             stop = letter[1]
         plain = [is_plain for _, _, is_plain in run]
-        is_heard = len(run) > 2 and not plain[0] and all(plain[1:])  # `Mike M I K E`
+        is_heard = (
+            len(run) > 2 and not plain[0] and all(plain[1:]) and not tokens[at].text.isupper()
+        )  # `Mike M I K E`
         if not is_heard and (
             sum(plain) > 1 or len(run) > 2 + (not any(plain) and len(run) == len(tokens) == 2)
         ):
@@ -74,7 +91,9 @@ def is_name_word(token: Token) -> bool:
         return True
     if not token.meanings or len(token.text) == 1:
         return token.text[0].isalpha() and (not token.is_numeral or token.text.isascii())
-    return any(map(str.isalpha, characters(token))) and ("word" not in token.meanings or len(token.text) > 3)
+    # `Mike` is a letter too, and `Dot` a sign.
+    is_character = any(one.isalpha() or token.text.istitle() for one in characters(token))
+    return is_character and not token.is_numeral and ("word" not in token.meanings or len(token.text) > 3)
 
 
 def _cased(letters: str, heard: str) -> str:
@@ -112,7 +131,8 @@ def respell(words: list[str], letters: str, is_announced: bool) -> tuple[list[st
         letters, is_guess = letters + heard[end:], not heard.startswith(letters)
     else:
         is_cut = heard != letters and heard.startswith(letters)
-        is_guess = is_cut or likeness(best)[1] < (_LIKE if is_announced else _VERY_LIKE)
+        least = _VERY_LIKE if not is_announced else _LIKE if words[1:] else 0
+        is_guess = is_cut or likeness(best)[1] < least
     return [*words[:start], *_laid_over(letters, words[start:stop]), *words[stop:]], is_guess
 
 
@@ -129,21 +149,26 @@ def _with_letter(words: list[str], letters: str) -> list[str]:
 
 def read_name(tokens: Sequence[Token], _: Context) -> Value | None:
     if _UNSPACED_NAME.fullmatch(text := written(tokens)):
-        return Value(text)
+        return None if any("word" in token.meanings for token in tokens) else Value(text)
     words, heard, is_guess, link = list[str](), list[str](), False, ""
     parts = list(split_parts(tokens))
     for number, part in enumerate(parts):
         token = tokens[part.span.start]
         is_initials = not words and len(part.text) <= 2 and parts[number + 1 :] and len(part.span) <= 2
-        if link == "with" and words and (part.is_spelt or len(part.text) <= 2):
-            changed = _with_letter(words, part.text)
+        if link == "with" and "2" in token.meanings:
+            link = "twice"
+            continue
+        if link in ("with", "twice") and words and (part.is_spelt or len(part.text) <= 2 + (link == "twice")):
+            changed = _with_letter(words, part.text[0] * 2 if link == "twice" else part.text)
             words, is_guess = changed, is_guess or changed != words
         elif part.is_spelt and is_initials:
             words += list(part.text)
+        elif part.is_spelt and not heard:
+            words.append(part.text.title())
         elif part.is_spelt:
             words, guess = respell(words, part.text, link == "spelt")
             is_guess |= guess
-        elif is_name_word(token) and link != "with":
+        elif is_name_word(token) and link not in ("with", "twice"):
             is_joined = words and (token.gap == "-" or link == "-")
             words.append(f"{words.pop()}-{part.text}" if is_joined else part.text)
             heard.append(part.text)

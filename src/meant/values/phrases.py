@@ -68,6 +68,7 @@ _PATTERNS = [
     ("year", f"{_YEAR}(?P<named>year) "),
     ("year", rf"{_NO_TIME}(?=\d{{4}} ){_YEAR}"),
     ("year", rf"(?P<year>\d\d|\d \d) year (?={'|'.join(MONTHS)})"),
+    ("year", f"^{_YEAR}(?={'|'.join(MONTHS)})"),
     ("year", f"(?<=.){_NO_TIME}(?:and )?{_YEAR}"),
     ("weekday", f"(?P<weekday>{_WEEKDAY}) "),
     ("run", f"(?P<run_step>{_STEP}) {_RUN}"),

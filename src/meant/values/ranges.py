@@ -70,14 +70,25 @@ def _are_alike(first: Token, second: Token) -> bool:
     return are_weekdays or (first.is_numeral and second.is_numeral)
 
 
+def _whole_ordinals(tokens: Sequence[Token]) -> list[Token]:
+    """With `5th` as one token, as `fifth` is."""
+    whole: list[Token] = []
+    for token in tokens:
+        if whole and whole[-1].text.isdecimal() and token.meanings[:1] == ("th",):
+            whole[-1] = whole[-1]._replace(meanings=(f"{whole[-1].meanings[-1]}th",))
+        else:
+            whole.append(token)
+    return whole
+
+
 def _pair(kind: SlotType, first: Sequence[Token], second: Sequence[Token], read: Read) -> list[Value]:
     """What is said once is both values', as in `two or three hours` and `Friday at six or seven`."""
-    own = _trimmed(second, {*_IDLE, "the", "at"})
+    first, own = _whole_ordinals(first), _whole_ordinals(_trimmed(second, {*_IDLE, "the", "at"}))
     if not first or not own:
         return []
     head, tail = first[:-1], own[1:]
     if not _are_alike(first[-1], own[0]) or any(token.is_numeral for token in (*head[-1:], *tail[:1])):
-        head = tail = ()
+        head = tail = []
     one = read(kind, [*first, *tail]) or read(kind, first)
     other = one and (read(kind, [*head, *own] if head else second) or read(kind, second))
     return [one, other] if one and other else []

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from random import Random
 
-from meant.lang.vocabulary import ALPHABET
+from meant.lang.vocabulary import ALPHABET, Language
 from meant.values.tokens import MAX_READINGS, Token
 from meant.values.value import Context
 
@@ -46,9 +46,13 @@ def is_spelt(tokens: Sequence[Token], at: int) -> bool:
 
 def is_explained(tokens: Sequence[Token], at: int) -> bool:
     """Whether this is a letter with a word to go by, as in `B for Bravo`."""
-    if not 0 <= at < len(tokens) - 2 or "as_in" not in tokens[at + 1].meanings:
+    if not 0 <= at < len(tokens) - 2:
         return False
-    letter, word = tokens[at], tokens[at + 2]
+    letter, link, word = tokens[at : at + 3]
+    # A recogniser may write `D 4 Delta`.
+    is_four = link.text == "4" and len(word.text) > MAX_LETTERS and initial(word) == letter.text.upper()
+    if "as_in" not in link.meanings and not (is_four and len(letter.text) == 1):
+        return False
     is_letter = (len(letter.text) == 1 and letter.text.isalpha()) or any(map(str.isupper, letter.meanings))
     is_word = len(word.text) > 2 and word.text[0].isalpha() and not word.is_numeral
     return is_letter and is_word and REPEATS.keys().isdisjoint(word.meanings)
@@ -61,12 +65,13 @@ def initial(word: Token) -> str:
 
 def without_lead(tokens: Sequence[Token]) -> Sequence[Token]:
     """Without the `it's` before a value and the `please` after it."""
-    kept = [
-        at
-        for at, token in enumerate(tokens)
-        if {"lead", "introduce"}.isdisjoint(token.meanings) or is_spelt(tokens, at)
-    ]
-    return tokens[kept[0] : kept[-1] + 1] if kept else ()
+
+    def is_own(at: int, symbols: set[str]) -> bool:
+        return symbols.isdisjoint(tokens[at].meanings) or is_spelt(tokens, at)
+
+    places = range(len(tokens))
+    start = next((at for at in places if is_own(at, {"lead", "introduce", "thanks"})), len(tokens))
+    return tokens[start : next((at + 1 for at in reversed(places) if is_own(at, {"thanks"})), 0)]
 
 
 def _choices(tokens: Sequence[Token], at: int) -> list[str]:
@@ -82,11 +87,25 @@ def _choices(tokens: Sequence[Token], at: int) -> list[str]:
     return written if not token.meanings or len(token.text) == 1 or token.text.isupper() else []
 
 
-def _spell(tokens: Sequence[Token]) -> Iterator[list[str]]:
+def _guesses(tokens: Sequence[Token], at: int, language: Language) -> list[str]:
+    """What a recogniser may have taken for this word."""
+    token, after = tokens[at], "".join(token.text for token in tokens[at + 1 : at + 2])
+    guesses = list(language.misheard.get(token.text.lower(), ""))
+    if token.meanings == ("",) and len(token.text) == 2:  # `uh`
+        guesses.append(token.text.upper())
+    if token.text[1:] == "0" and len(after) == 1 and after.isdecimal():  # `80 9`
+        guesses.append(token.text[0])
+    return guesses
+
+
+def _spell(tokens: Sequence[Token], guess_in: Language | None) -> Iterator[list[str]]:
     """For each piece, what it may be. A piece with no choices was not understood."""
     at, times = 0, 1
     while at < len(tokens):
-        token, choices = tokens[at], _choices(tokens, at)
+        token, choices = (
+            tokens[at],
+            _choices(tokens, at) + (_guesses(tokens, at, guess_in) if guess_in else []),
+        )
         at += 1
         if token.meanings and token.meanings[0] in REPEATS and at < len(tokens):
             times = REPEATS[token.meanings[0]]
@@ -97,6 +116,16 @@ def _spell(tokens: Sequence[Token]) -> Iterator[list[str]]:
         times = times if choices == [""] else 1
 
 
+def rough_spelling(tokens: Sequence[Token], language: Language) -> str:
+    """For a search in a list, where a word that spells nothing is best taken for its first letter."""
+    pieces = [
+        min(choices, key=len) if choices[0].isalpha() else choices[0]
+        for choices in filter(None, _spell(tokens, language))
+    ]
+    words = {token.text.upper() for token in tokens if len(token.text) > MAX_LETTERS and token.text.isalpha()}
+    return "".join(piece[0] if piece in words and len(tokens) > 1 else piece for piece in pieces)
+
+
 def is_correction(tokens: Sequence[Token], at: int) -> bool:
     return 0 < at < len(tokens) - 1 and "sorry" in tokens[at].meanings and not is_spelt(tokens, at)
 
@@ -105,11 +134,11 @@ def is_corrected(tokens: Sequence[Token]) -> bool:
     return any(is_correction(tokens, at) for at in range(len(tokens)))
 
 
-def spellings(tokens: Sequence[Token]) -> Iterator[str]:
+def spellings(tokens: Sequence[Token], guess_in: Language | None = None) -> Iterator[str]:
     """Likeliest first. After `sorry` the speaker goes back, most likely to what they then repeat."""
     marks = [at for at in range(len(tokens)) if is_correction(tokens, at)]
     if not marks:
-        return map("".join, islice(product(*_spell(tokens)), MAX_READINGS))
+        return map("".join, islice(product(*_spell(tokens, guess_in)), MAX_READINGS))
     first = last = marks[-1]
     while first - 1 in marks:
         first -= 1
