@@ -20,12 +20,18 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def open_tab(browser):
     """No test may leave an error, a page wider than the phone, or an image made from a user's text."""
-    page, errors = browser.new_page(viewport=PHONE, timezone_id="Europe/Oslo"), []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
+    context, errors = browser.new_context(viewport=PHONE, has_touch=True, timezone_id="Europe/Oslo"), []
+    context.on("weberror", lambda error: errors.append(error.error))
+    yield context.new_page
     assert not errors
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    assert page.locator("img").count() == 0
-    page.close()
+    for page in context.pages:
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+        assert page.locator("img").count() == 0
+    context.close()
+
+
+@pytest.fixture
+def page(open_tab):
+    return open_tab()

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -69,7 +70,23 @@ def test_pick_prints_examples_with_their_ids_without_the_extras(tmp_path):
     assert picked[0]["profile"] == {"transport": "train"}
     assert "log.jsonl:4: the text makes" in done.stderr
     (tmp_path / "picked.jsonl").write_text(done.stdout)
+    with pytest.raises(meant.MeantError, match=r"picked\.jsonl:1.*guess"):
+        meant.read_examples(tmp_path / "picked.jsonl")
+    (tmp_path / "picked.jsonl").write_text(done.stdout.replace(', "guess": true', ""))
     assert len(meant.read_examples(tmp_path / "picked.jsonl")) == 2
+
+
+def test_picked_requests_go_to_a_private_file_and_replace_no_labels(run, tmp_path):
+    log, picked = write_jsonl(tmp_path / "log.jsonl", [{"text": "play some rock now"}]), tmp_path / "a.jsonl"
+    command = ("review", RELEASED_MODEL, log, "--pick", "1", "--output", picked)
+    assert [run(*command)[0], run(*command)[0], run(*command, "--force")[0]] == [0, 2, 0]
+    assert (json.loads(picked.read_text())["guess"], picked.stat().st_mode & 0o077) == (True, 0)
+
+
+def test_the_guess_keeps_a_slot_that_no_word_carries():
+    found = replace(result("lights on", "lights"), slots=(meant.Slot("state", "", 0, 0, "on", 0.9),))
+    guess = Candidate(LoggedRequest("lights on", "log:1"), several(found, found), np.ones(1)).guess
+    assert [(span.name, span.value) for span in guess.fixed] == [("state", "on")]
 
 
 @pytest.mark.parametrize(

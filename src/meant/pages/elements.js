@@ -21,7 +21,8 @@ export const quoted = (text) => element("bdi", {}, printable(text));
 export const slotLabel = (slot) => [slot.name, slot.role, slot.group].filter(Boolean).join(", ");
 
 /**
- * The nodes of a sentence from `start` to `end`, with its slots marked. Offsets count code points.
+ * The nodes of a sentence from `start` to `end`, with its slots marked. Offsets count code points, and a slot
+ * that no word carries has no mark.
  * `render` gives the nodes for the text between two offsets.
  */
 export function markedText({ text, slots, excluded = [], start, end }, render) {
@@ -29,10 +30,10 @@ export function markedText({ text, slots, excluded = [], start, end }, render) {
   render ??= (from, to) => [printable(characters.slice(from, to).join(""))];
   const nodes = [];
   let position = start ?? 0;
-  for (const slot of [...slots, ...excluded].sort((a, b) => a.start - b.start)) {
+  for (const slot of [...slots, ...excluded].filter((slot) => slot.start < slot.end).sort((a, b) => a.start - b.start)) {
     const isExcluded = excluded.includes(slot);
-    const label = element("small", {}, isExcluded && "not ", quoted(slotLabel(slot)));
-    const mark = element("mark", { className: isExcluded ? "excluded" : "" }, ...render(slot.start, slot.end), label);
+    const label = element("small", {}, isExcluded && "ruled out: ", quoted(slotLabel(slot)));
+    const mark = element("mark", { className: isExcluded ? "excluded" : "" }, element(isExcluded ? "s" : "span", {}, ...render(slot.start, slot.end)), label);
     nodes.push(...render(position, slot.start), mark);
     position = slot.end;
   }

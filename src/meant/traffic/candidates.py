@@ -44,10 +44,12 @@ class Candidate:
             return self.unlabelled
         parts = self.result.commands or (self.result,)
         intents = tuple(filter(None, map(best_guess, parts)))
+        slots = [slot for part in parts for slot in part.slots]
         return replace(
             self.unlabelled,
             intent=intents[0],
-            slots=tuple(_span(slot) for part in parts for slot in part.slots),
+            slots=tuple(_span(slot) for slot in slots if slot.end),
+            fixed=tuple({(s.name, s.role, s.group): _span(s) for s in slots if not s.end}.values()),
             excluded=tuple(_span(slot) for part in parts for slot in part.excluded),
             negated=any(part.negated for part in parts),
             commands=intents if intents[1:] else (),
@@ -55,11 +57,12 @@ class Candidate:
 
 
 def _unlabelled(request: LoggedRequest) -> Example:
-    return Example(request.text, None, profile=request.profile or {}, expect=request.expect)
+    return Example(request.text, None, profile=request.profile or {}, expect=request.expect, now=request.now)
 
 
 def _span(slot: Slot) -> Span:
-    return Span(slot.name, slot.start, slot.end, role=slot.role, group=slot.group)
+    """A slot that no word carries is nothing without its value."""
+    return Span(slot.name, slot.start, slot.end, None if slot.end else slot.value, slot.role, slot.group)
 
 
 def find_candidates(

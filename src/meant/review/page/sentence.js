@@ -1,6 +1,9 @@
 // The request's sentence, in which words are selected and marked as slots.
 
 import { $, element, markedText, printable, quoted, slotLabel } from "./elements.js";
+import { call } from "./outbox.js";
+import { noteMove } from "./pace.js";
+import { isRange, valueText } from "./wording.js";
 
 let request, labels;
 let selected = null; // The numbers of the word where the selection began, and of that where it ends.
@@ -25,18 +28,29 @@ const wordNodes = () => [...$("sentence").querySelectorAll(".word")];
 function select(numbers) {
   selected = numbers;
   for (const node of wordNodes()) node.classList.toggle("selected", !!selected && ends()[0] <= node.number && node.number <= ends()[1]);
-  for (const id of ["mark", "exclude", "unmark"]) $(id).disabled = !selected;
 }
 
-function unmark({ start, end }) {
-  for (const key of ["slots", "excluded"]) labels[key] = labels[key].filter((slot) => slot.end <= start || end <= slot.start);
+function unmark(span) {
+  const isApart = (slot) => slot !== span && (slot.end <= span.start || span.end <= slot.start);
+  for (const key of ["slots", "excluded"]) labels[key] = labels[key].filter(isApart);
+}
+
+/** A button that unmarks the slot, and tells where its type reads the words as a range, or not at all. */
+function chip(slot, isExcluded) {
+  const [words, reading] = [between(slot.start, slot.end), element("small", {})];
+  const remove = () => {
+    markSpan(slot, null);
+    noteMove();
+  };
+  const tell = ({ type, value }) => type && (reading.textContent = value === null ? ` (not read as a ${type})` : isRange(value) ? " (a range)" : "");
+  if (words) call("reading", { slot: slot.name, text: words }).then(tell, () => {});
+  const parts = ["✕ ", quoted(slotLabel(slot)), isExcluded ? " is not " : ": ", quoted(words || valueText(slot.value)), reading];
+  return element("button", { onclick: remove, className: isExcluded ? "excluded" : "", title: "Unmark" }, ...parts);
 }
 
 function show() {
-  const remove = (slot) => () => markSpan(slot, null);
-  const chip = (slot) => element("button", { onclick: remove(slot), ariaLabel: `Unmark ${between(slot.start, slot.end)}` }, "✕ ", quoted(slotLabel(slot)), ": ", quoted(between(slot.start, slot.end)));
   $("sentence").replaceChildren(...markedText({ text: request.text, ...labels }, render));
-  $("slots").replaceChildren(...[...labels.slots, ...labels.excluded].map(chip));
+  $("slots").replaceChildren(...labels.slots.map((slot) => chip(slot, false)), ...labels.excluded.map((slot) => chip(slot, true)));
   select(null);
 }
 
@@ -47,14 +61,15 @@ export function showSentence(shownRequest, editedLabels) {
 }
 
 export function selectedSpan() {
+  if (!selected) return null;
   const [start, end] = [request.words[ends()[0]][0], request.words[ends()[1]][1]];
   return { start, end, text: between(start, end) };
 }
 
 /** The span takes the place of any slot that it touches. With no label, those are only unmarked. */
-export function markSpan({ start, end }, label, key = "slots") {
-  unmark({ start, end });
-  if (label) labels[key].push({ ...label, start, end });
+export function markSpan(span, label, key = "slots") {
+  unmark(span);
+  if (label) labels[key].push({ ...label, start: span.start, end: span.end });
   show();
 }
 
@@ -75,4 +90,4 @@ $("sentence").addEventListener("pointerdown", ({ target, pointerType }) => {
 $("sentence").addEventListener("pointerover", ({ target, pointerType, buttons }) => {
   if (pointerType !== "touch" && buttons && target.number !== undefined) extendTo(target.number);
 });
-$("sentence").addEventListener("pointerup", ({ pointerType, button }) => pointerType !== "touch" && !button && $("mark").click());
+$("sentence").addEventListener("pointerup", ({ pointerType, button }) => pointerType !== "touch" && !button && selected && $("mark").click());
