@@ -1,0 +1,91 @@
+"""From a command's slots to a task's values. The result's `reasons` say which of them are sure."""
+
+import logging
+from collections.abc import Container, Sequence
+
+from meant.dialogue import dictation, pool
+from meant.dialogue.call import Call
+from meant.dialogue.hearing import Said
+from meant.dialogue.state import READ_BACKS, Task
+from meant.parse.result import Result, Slot
+from meant.reasons import Code
+from meant.values.codes import read_piece
+
+logger = logging.getLogger(__name__)
+
+ABOUT_INTENT: tuple[Code, ...] = ("unsure_intent", "out_of_scope")
+
+
+def key_of(call: Call, slot: Slot) -> str:
+    """A bare answer has no role of its own, so it takes that of the question."""
+    asked = call.state.asked.slot
+    if asked and call.fields[asked].name == slot.name and (asked == slot.name or not slot.role):
+        return asked
+    key, task = f"{slot.name}.{slot.role}", call.task
+    return key if key in call.fields and not (task and slot.name in call.needs(task)) else slot.name
+
+
+def about_whole(command: Result) -> set[Code]:
+    """The reasons that are about neither the intent nor one slot."""
+    codes = {reason.code for reason in command.reasons if reason.slot is None}
+    return codes - {"several_commands", *ABOUT_INTENT}
+
+
+def fill(call: Call, task: Task, command: Result, said: Said, *, sure: bool, skip: Container[str]) -> bool:
+    """Take what the command rules out and what it gives. Returns whether the task changed."""
+    ruled_out = (*command.excluded, *(command.slots if command.negated else ()))
+    for slot in ruled_out:
+        for value in [slot.value] * (slot.value is not None):
+            pool.refuse(call, task, key_of(call, slot), value)
+    by_key: dict[str, list[Slot]] = {}
+    for slot in () if command.negated else command.slots:
+        key = key_of(call, slot)
+        if key not in skip and (command.intent == task.intent or key in call.needs(task)):
+            by_key.setdefault(key, []).append(slot)
+    sure = sure and not said.is_doubted and not about_whole(command)
+    changed = [_take(call, task, key, slots, sure) for key, slots in by_key.items()]
+    return any(changed) or any(slot.value is not None for slot in ruled_out)
+
+
+def _take(call: Call, task: Task, key: str, slots: Sequence[Slot], sure: bool) -> bool:
+    field, asked = call.fields[key], call.state.asked
+    usable = [slot for slot in slots if slot.value is not None and _code(slot) not in ("range", "incomplete")]
+    if not usable:
+        return _unusable(call, task, key, slots[-1])
+    sure = sure and not any(slot.doubt for slot in slots)
+    # What corrects a read-back is itself read back, so "yes, but" never ends in an action.
+    sure = sure and not (asked.kind in READ_BACKS and task is call.task)
+    first = usable[0]
+    if sure and usable[1:]:  # The examples fill this slot more than once.
+        candidates: pool.Weighted = [([slot.value for slot in usable], 1.0)]
+    elif usable[1:]:
+        candidates = pool.by_rank([slot.value for slot in reversed(usable)])
+    else:
+        values, support = (first.value, *first.alternatives), first.support
+        candidates = list(zip(values, support, strict=True)) if support else pool.by_rank(values)
+    is_vouched = all(slot.match for slot in usable)
+    sure = sure and (is_vouched or not field.identifies(first.value, call.now))
+    return pool.take(call, task, key, candidates, sure=sure)
+
+
+def _unusable(call: Call, task: Task, key: str, slot: Slot) -> bool:
+    """Words that were meant for the slot, and give no value that the program can take."""
+    field, held = call.fields[key], task.held(key)
+    if call.now is None and field.kind in ("date", "datetime"):
+        logger.warning("%s has no value; dates need the caller's time, as `now`", key)
+    if key not in call.needs(task):  # Without it the task may be another than was meant.
+        task.doubt, task.agreed = task.doubt or "whole", False
+        return False
+    if field.kind and field.comes_in_pieces and held.value is None:
+        return dictation.begin(call, task, key, read_piece(field.kind, slot.text, field.context(call.now)))
+    if _code(slot) == "range":
+        call.note("exact")
+    if held.value is None or field.is_spelt:
+        return False
+    pool.hold(call, task, key, None)
+    held.pool = []
+    return True
+
+
+def _code(slot: Slot) -> Code | None:
+    return slot.doubt.code if slot.doubt else None
