@@ -10,17 +10,13 @@ from torch.nn.functional import cross_entropy, normalize, one_hot
 from meant.training.augment import as_heard, as_spoken
 from meant.training.augment.corpus import Corpus
 from meant.training.batches import Batch, Collator, Group, draw, predict, shuffled
+from meant.training.cue_loss import cue_losses
 from meant.training.network.model import Network
 from meant.training.rows import NO_INTENT, Row
 from meant.training.trainer import Objective
 
 _MAX_PARTNERS = 3
 _CUE_WEIGHT = 0.5
-
-
-def cue_losses(scores: Tensor, cues: Tensor, mask: Tensor) -> Tensor:
-    """For each sentence, summed over its words as the CRF's is."""
-    return (cross_entropy(scores.transpose(1, 2), cues, reduction="none") * mask).sum(1)
 
 
 class FineTuning(Objective):
