@@ -165,6 +165,13 @@ def test_mentions_are_whole(head, marked):
     assert [text[mention.start : mention.end] for mention in found] == expected
 
 
+def test_from_before_a_span_is_no_bound():
+    kind, context = slot("en hour")
+    tokens = tokenise("from ten", context.language)
+    found = [MentionFinder().read(kind, tokens, span, context).value for span in (range(1, 2), range(2))]
+    assert list(map(short, found)) == ["10:00", "10:00.."]
+
+
 def test_a_choice_keeps_its_other_values():
     kind, context = slot("en datetime")
     found = read_text(kind, "Saturday at 6 or 7 pm", context)

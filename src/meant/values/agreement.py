@@ -172,10 +172,10 @@ def _order(text: str, first: Moment, second: Moment) -> bool:
     if isinstance(start, date) or second.kind == "time":
         second.context, second.value = context, read_tokens(second.kind, second.tokens, context) or before
     # `from Friday to Wednesday` is a stay, or a change of day.
-    may_be_change = not is_named and link and link.meanings != ("until",) and type(second.point) is date
+    is_stay = is_named or not link or link.meanings == ("until",) or "by" in link.meanings
     if _is_before(second.point, start):
         second.doubt(f"comes before {first.label}")
-    elif may_be_change and before.value != second.value.value:
+    elif not is_stay and type(second.point) is date and before.value != second.value.value:
         second.value = second.value._replace(alternatives=(before.value,))
         second.doubt(f"may come before {first.label}")
     return True

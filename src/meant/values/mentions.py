@@ -104,7 +104,9 @@ class MentionFinder:
             before = tokens[span.start - 1]
             if leads := tuple(meaning for meaning in before.meanings if meaning in _LEADS):
                 led = read_tokens(kind, [before._replace(meanings=leads), *said], context)
-                return led or read_tokens(kind, said, context)
+                # Outside the span, `from` marks a slot and is no bound.
+                if led and not (isinstance(led.value, dict) and led.value["to"] is None):
+                    return led
         return read_tokens(kind, said, context)
 
     def _mention(
