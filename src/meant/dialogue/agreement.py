@@ -5,7 +5,7 @@ from meant.dialogue.fields import same
 from meant.dialogue.filling import key_of
 from meant.dialogue.hearing import Said, parts
 from meant.dialogue.state import Task
-from meant.parse.replies import REPLIES
+from meant.lang.phrasebook import REPLIES
 from meant.text.words import word_forms
 
 _CONTRARY = frozenset({"but", "question", "hedge", "not", "no", "no_or_not", "bad"})

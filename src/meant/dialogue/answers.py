@@ -13,7 +13,8 @@ from meant.dialogue.prompts import DIALOGUE
 from meant.dialogue.shifts import find_shift
 from meant.dialogue.state import READ_BACKS, Task
 from meant.dialogue.tasks import rule_out, take_commands
-from meant.parse.replies import REPLIES, Answer
+from meant.lang.phrasebook import REPLIES
+from meant.parse.replies import Answer
 from meant.text.words import word_forms
 
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from meant.lang import read_part
 from meant.text.words import Forms, word_forms
 
+REPLIES = "replies.toml"
+
 _CHOICE = re.compile(r"\(([^()]*)\)")
 # Recognisers and typists leave out apostrophes and accents.
 _BARE = str.maketrans("áàâéèêíîóôúùûç", "aaaeeeiioouuuc", "'")

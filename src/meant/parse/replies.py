@@ -6,12 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from meant.lang.phrasebook import Phrase, load_phrasebook
+from meant.lang.phrasebook import REPLIES, Phrase, load_phrasebook
 from meant.parse.heard import Heard
 from meant.parse.result import Reply, Result
 from meant.text.words import Word
-
-REPLIES = "replies.toml"
 
 Answer = Literal["yes", "no", "near"]
 Wish = Literal["agent", "wait", "repeat", "dont_know", "forget", "goodbye"]
