@@ -51,6 +51,8 @@ en-GB born: 1974-11-02 = oh two eleven seventy four; 02111974#; oh two one one o
 en-GB born: 1974-11-02 = nineteen seventy four November the second
 en-GB born: 2003-07-30 = July thirty two thousand three
 en-GB born: 2026-12-19?incomplete = nineteen | 2026-12-19 = the nineteenth
+en date: - = Monday between two and four | 11..13 = the 11th to the 13th
+en time: 12:00?ambiguous = two hours | 12:00 = in two hours
 de hour: 15:00.. = ab drei; nicht vor 15 Uhr; frühestens um drei | ..12:00 = spätestens um zwölf Uhr mittags
 de date: ..11 = bis Montag; vor Dienstag | 09?ambiguous = Samstag oder Sonntag
 de date: - = jeden Montag; der 31. Juni
@@ -74,6 +76,8 @@ en name: Abbott = A double B O double T | Geoff?ambiguous = Jeoff with a G
 en name: Allan?ambiguous = Alan with two Ls
 en name: Ann Moss = Ann M O S S | Dot O'Neill-Day = Dot O'Neill-Day
 en name: - = what was that; no; 42; hang on a second
+en name: O'Dea = O apostrophe D E A | Jo-Ann = Joanne, J O hyphen A N N | Mcleod = capital M c capital L e o d
+en name: AL RAY COX = AL RAY COX | Ann Lee = a n n space l e e
 de name: Schmitt = Schmidt, also S C H M I T T | Jörg Weiß = ich heiße Jörg Weiß | - = wie bitte
 de name: Köhn = K O Umlaut H N; K wie Kaufmann Ö H N
 es name: Vázquez = Vázquez | Baca = Vaca, se escribe B A C A | Luis de la Torre = soy Luis de la Torre
@@ -106,6 +110,10 @@ en hour: ring me {between two and three} | it's {after nine} I think | move it t
 en date: I go {every [Monday]} | on {[the 31st] of June} | it must be here {by Monday} | move it from [Monday]
 en number: room for {me and [two] colleagues} tonight | it's for {my sister and me} | {up to [six]} of them
 en number: [four] at least two hours | tell me more
+en number: a tea for me with [two] sugars
+en date: can I pop by [tomorrow] | can I come by on [Monday]
+en date: any time after three | five or six | some time {after the third}
+en number: there is {no one} here
 en ticket: [kt4821] to London | it's {[k t four eight three] sorry two one three} thanks
 en postcode: it's {n one five a b} I think | I'm at {s w 1 a 1 a a} now
 en name: put it under {[Win], spelled N G U Y E N} for two | my name is {Ola Berg} and I rang before

@@ -161,9 +161,9 @@ def _order(text: str, first: Moment, second: Moment) -> bool:
     """If they are the ends of a range, read the end again from its start. Returns whether they are."""
     if (name_words(first.label) | name_words(second.label)) & _CHANGES:
         return False
-    if are_ends(second.label, first.label):
+    if _are_ends(second.label, first.label):
         first, second = second, first
-    is_named, link = are_ends(first.label, second.label), _link(text, first, second)
+    is_named, link = _are_ends(first.label, second.label), _link(text, first, second)
     if not is_named and not link:
         return False
     start, before = first.point, second.value
@@ -194,7 +194,7 @@ def name_words(label: str) -> set[str]:
     return {word.lower() for word in _NAME_WORD.findall(label)}
 
 
-def are_ends(first_label: str, second_label: str) -> bool:
+def _are_ends(first_label: str, second_label: str) -> bool:
     """Whether the names are those of a start and its end, as `date` and `return_date` are."""
     first, second = name_words(first_label), name_words(second_label)
     # A guest arrives and then leaves, but a train's times run the other way.

@@ -28,6 +28,7 @@ ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 # A time with no day is its next occurrence. That is no guess if it falls in these hours.
 _WAKING = range(6, 19)
 _SKIPPED_DOUBT = Doubt("ambiguous", "the clocks skip this time")
+_LENGTH_DOUBT = Doubt("ambiguous", "may be a length of time, and no time of day")
 _ZONE = re.compile(r".{1,64}\]")
 _RANGE_LINK = re.compile(r"(?<= )(?:until|-|and) ")
 _RANGE_START = re.compile(r"\b(?:from|between) ")
@@ -164,7 +165,8 @@ def _after(phrase: Phrase, seconds: float, kind: SlotType, context: Context) -> 
         return None
     moments = [_add(one.start, seconds) for one in base.intervals if isinstance(one.start, datetime)]
     points = [one.date() if kind == "date" else one.time() if kind == "time" else one for one in moments]
-    return _Found(list(map(_Interval, points)), base.doubt) if points else None
+    doubt = _LENGTH_DOUBT if kind == "time" and phrase.keys() == {"length"} else base.doubt
+    return _Found(list(map(_Interval, points)), doubt) if points else None
 
 
 def _add(moment: datetime, seconds: float) -> datetime:
@@ -270,6 +272,8 @@ def _ranges(symbols: str, kind: SlotType, context: Context) -> Iterator[_Found]:
         for first, second in product(
             parse_phrase(_RANGE_START.sub("", before, count=1)), parse_phrase(after)
         ):
+            if "bare" in first and "bare" in second:  # `Friday between six and eight` is a day and its hours.
+                continue
             if found := _range(*_share(dict(first), dict(second)), kind, context):
                 yield found
 

@@ -100,7 +100,11 @@ def read_email(tokens: Sequence[Token], _: Context) -> Value | None:
         elif part.is_spelt and len(part.text) > 2:
             words, guess = respell(words, part.text, is_announced)
             is_guess |= guess
-        elif part.is_spelt or _is_written(tokens, part.span.start) or not {"", "spelt"} & {*token.meanings}:
+        elif (
+            part.is_spelt
+            or _is_written(tokens, part.span.start)
+            or not {"", " ", "spelt"} & {*token.meanings}
+        ):
             words.append("o" if part.text.lower() == "oh" else part.text)
             is_guess |= (
                 "@" not in address and _is_everyday(token) and not _is_written(tokens, part.span.start)

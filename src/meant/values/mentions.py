@@ -37,7 +37,7 @@ _PERIOD = "dawn|morning|midday|afternoon|evening|night"
 _UNIT = "second|minute|hour|day|night|week|fortnight|month|year|decade"
 # A span is only tried as a type if one of its symbols starts like this.
 _CUES = {
-    "number": r"[\d.x]|half|quarter|third",
+    "number": r"[\d.x]|half|quarter|third|nobody",
     "ordinal": r"\d+th",
     "duration": _UNIT,
     "date": rf"({_CALENDAR}|{_UNIT}|\d",
@@ -100,9 +100,9 @@ class MentionFinder:
         if self._tries > MAX_TRIES:
             raise TooManyValues
         said = tokens[span.start : span.stop]
-        if kind in MOMENT_TYPES and span and span.start and said[0].is_numeral:
-            before = tokens[span.start - 1]
-            if leads := tuple(meaning for meaning in before.meanings if meaning in _LEADS):
+        if kind in MOMENT_TYPES and span and span.start:
+            before, usable = tokens[span.start - 1], _LEADS if said[0].is_numeral else {"in"}
+            if leads := tuple(meaning for meaning in before.meanings if meaning in usable):
                 led = read_tokens(kind, [before._replace(meanings=leads), *said], context)
                 # Outside the span, `from` marks a slot and is no bound.
                 if led and not (isinstance(led.value, dict) and led.value["to"] is None):
@@ -116,7 +116,8 @@ class MentionFinder:
         said, value = tokens[span.start : span.stop], self.read(kind, tokens, span, context)
         if not value and kind not in SPELT_TYPES:
             rest = said["every" in said[0].meanings : len(said) - ("inexact" in said[-1].meanings)]
-            if len(rest) < len(said) and read_tokens(kind, rest, context):
+            is_nobody = [token.meanings for token in said] == [("nobody",)]
+            if is_nobody or (len(rest) < len(said) and read_tokens(kind, rest, context)):
                 value = Value(None, doubt=Doubt("no_value", f"is no one {kind}"))
             elif kind in ("date", "datetime") and is_impossible_date(said):
                 value = Value(None, doubt=Doubt("no_value", "is no day of the calendar"))
@@ -254,7 +255,7 @@ def spelt_run(kind: SlotType, tokens: Sequence[Token], span: range) -> range:
         if not 0 <= at < len(tokens):
             return False
         is_letter = kind == "code" and _is_letter(tokens[at])
-        return is_letter or is_correction(tokens, at) or tokens[at].meanings[:1] in (("-",), ("",))
+        return is_letter or is_correction(tokens, at) or tokens[at].meanings[:1] in (("-",), ("",), (" ",))
 
     is_part = partial(_continues, kind, tokens)
     start, stop = span.start, span.stop
@@ -281,12 +282,20 @@ def _is_in_idiom(tokens: Sequence[Token], at: int, language: Language) -> bool:
     return any(_is_idiom(pair, language) for pair in pairs)
 
 
+def _is_undated(token: Token) -> bool:
+    """No word of `after three` or `six or seven` speaks of a day."""
+    is_count = token.is_numeral and all(map(str.isdecimal, token.meanings))
+    return is_count or is_bound(token) or "or" in token.meanings
+
+
 def _stands_out(kind: SlotType, tokens: Sequence[Token], span: range, context: Context) -> bool:
     """`may`, `the one` and `good morning` are no values, and a bare number is no date or time."""
     if kind in SPELT_TYPES:
         return True
     first, language = tokens[span.start], context.language
     if len(span) > 1:
+        if kind == "date" and all(map(_is_undated, tokens[span.start : span.stop])):
+            return False
         return not _is_in_idiom(tokens[: span.start + 2], span.start, language)
     if _is_in_idiom(tokens, span.start, language) or (
         _IS_BARE_UNIT(first.meanings[0]) and not first.is_numeral

@@ -53,9 +53,13 @@ def _fragment(
 ) -> tuple[str, int, bool] | None:
     """Recognisers join spelt letters into scraps of words, as in `d o r o th y`."""
     token, after = tokens[at], "".join(token.text for token in tokens[at + 1 : at + 2])
-    if not any(is_plain for _, _, is_plain in run) or not (token.text.isascii() and token.text.isalpha()):
-        return None
     goes_on = len(after) == 1 and after.isalpha()
+    if not any(is_plain for _, _, is_plain in run):
+        return None
+    if goes_on and token.meanings in (("",), ("-",), ("'",)):  # `capital`, `hyphen`, `apostrophe`
+        return token.meanings[0] * token.text.isalpha(), at + 1, False
+    if not (token.text.isascii() and token.text.isalpha()):
+        return None
     if token.meanings:
         is_scrap = len(token.text) == 2 and goes_on and after not in "aAI"
     else:
@@ -75,9 +79,8 @@ def split_parts(tokens: Sequence[Token]) -> Iterator[Part]:
         is_heard = (
             len(run) > 2 and not plain[0] and all(plain[1:]) and not tokens[at].text.isupper()
         )  # `Mike M I K E`
-        if not is_heard and (
-            sum(plain) > 1 or len(run) > 2 + (not any(plain) and len(run) == len(tokens) == 2)
-        ):
+        are_words = not any(plain) and written(tokens[at:stop]).isupper()  # `JO ANN LEE`
+        if not is_heard and (sum(plain) > 1 or (len(run) > 2 and not are_words)):
             yield Part("".join(letters for letters, _, _ in run), range(at, stop), True)
         elif run and run[0][1] > at + 1:
             yield Part(run[0][0], range(at, stop := run[0][1]), True)
@@ -172,8 +175,8 @@ def read_name(tokens: Sequence[Token], _: Context) -> Value | None:
             is_joined = words and (token.gap == "-" or link == "-")
             words.append(f"{words.pop()}-{part.text}" if is_joined else part.text)
             heard.append(part.text)
-        elif links := [one for one in token.meanings if one in ("spelt", "with", "-", "introduce", "")]:
-            link = links[0] or link
+        elif links := [one for one in token.meanings if one in ("spelt", "with", "-", "introduce", "", " ")]:
+            link = links[0].strip() or link
             continue
         else:
             return None

@@ -9,8 +9,8 @@ from meant.values.value import Context, Value
 
 _MAX_TOKENS = 12
 # `my kids` has no count. Speech has no commas, so `my` may start a member with no `and`.
-_MEMBER = r"(?:me |(?:my )?(?:\d\d? )?person |(?:my )?\d\d? people |\d\d? )"
-_PARTY = re.compile(rf"(?:only )?{_MEMBER}(?:(?:and |(?=my )){_MEMBER})+")
+_MEMBER = r"(?:me |(?:my )?(?:\d\d? )?person |(?:my )?\d\d? people |(?<!with )\d\d? )"
+_PARTY = re.compile(rf"(?:only )?{_MEMBER}(?:(?:and |with |(?=my )){_MEMBER})+")
 _COUNTS = re.compile(r"\b(\d+) (?:person )?|\b(?:me|person) ")
 _ALONE = re.compile(r"(?:only )?(?:me )?alone |only me (?:1 (?:person |people )?)?|me (?:only |1 person )")
 

@@ -12,8 +12,8 @@ REPEATS = {"double": 2, "triple": 3, "quadruple": 4}
 MAX_LETTERS = 3
 """Of a group that a recogniser wrote as one word."""
 
-_MARKS = ("-", "/", ".", "_", "@")
-NO_MARKS = str.maketrans("", "", "-/. ,:")
+_MARKS = ("-", "/", ".", "_", "@", " ", "'")
+NO_MARKS = str.maketrans("", "", "-/. ,:'")
 
 
 def is_glued(tokens: Sequence[Token], at: int) -> bool:
