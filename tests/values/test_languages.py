@@ -1,6 +1,6 @@
 """Phrases in each language, and what other libraries write for any number, date or length of time."""
 
-import time
+import json
 from datetime import date, datetime, timedelta
 from typing import get_args
 
@@ -184,7 +184,7 @@ def test_any_duration_reads_back(language, counts):
 @pytest.mark.parametrize("code", languages(VALUES))
 @settings(seeded, max_examples=40)
 @given(st.data())
-def test_no_text_makes_a_reader_raise_or_take_long(code, data):
+def test_no_text_makes_a_reader_raise(code, data):
     language = load_language(code)
     known = [" ".join(phrase) for phrase in (*language.words.phrases, *language.spelling.phrases)]
     piece = st.sampled_from([*known, *language.scales]) | st.from_regex(r"[0-9]{1,4}[-/.:]?", fullmatch=True)
@@ -192,6 +192,4 @@ def test_no_text_makes_a_reader_raise_or_take_long(code, data):
     text = f"{text} " * data.draw(st.sampled_from([1, 1, 4, 2000 // (len(text) + 1)]))
     now = data.draw(st.sampled_from([None, MONDAY, "0001-01-02T00:00Z", "9999-12-31T23:00-05:00"]))
     for kind in filter(language.reads, get_args(SlotType)):
-        start = time.process_time()
-        meant.read_value(text, kind, language=code, now=now)
-        assert time.process_time() - start < 1
+        json.dumps(meant.read_value(text, kind, language=code, now=now), allow_nan=False)

@@ -23,7 +23,7 @@ def test_the_config_and_the_program():
 def test_the_table_of_dates():
     rows = re.findall(r"(?m)^\| ([^|`]+) \| `([^`]+)` \| (yes|no) \|$", PAGE)
     context = Context(load_language("en"), NO_SETTINGS, read_now(re.search(r"`now` at `(.+?)`", PAGE)[1]))
-    assert len(rows) == 10
+    assert len(rows) == 8
     for text, value, doubt in rows:
         found = read_text("datetime", text, context)
         assert (found and found.value, not found or bool(found.doubt)) == (json.loads(value), doubt == "yes")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from meant.lang.vocabulary import Language
@@ -24,6 +25,7 @@ MAX_TRIES = 300
 """Of spans in one command. A sentence needs a few dozen."""
 
 _MAX_TOKENS = 12
+_MAX_MARKED = 20
 _MIN_CODE = 4
 _LINKS = {"", "about", "the", "of", "of the", "at", "in", "and", "from", "between", "to", "until", "-", "/"}
 _LINKS |= {"until the", "until at", "from the", "number", "piece", "qualifier", "or", "but", "either", "mere"}
@@ -182,6 +184,9 @@ class MentionFinder:
                         found.append(mention)
                     at = span.stop - 1
                     break
+            else:
+                if kind in ("code", "phone") and spans:  # No part of a run is a value by itself.
+                    at = spans[0].stop - 1
             at += 1
         return found
 
@@ -192,12 +197,9 @@ class MentionFinder:
         if kind in SPELT_TYPES:
             if not _continues(kind, tokens, at):
                 return []
-            run = spelt_run(kind, tokens[: free.stop], range(at, at + 1))
-            return (
-                []
-                if run.start < at and _continues(kind, tokens, at - 1)
-                else self._spelt_around(kind, tokens, run, context)
-            )
+            if _continues(kind, tokens, at - 1):
+                return []
+            return self._spelt_around(kind, tokens[: free.stop], range(at, at + 1), context)
         if not tokens[at].meanings or not _may_start(tokens[at]):
             return []
         spans, has_cue = [], False
@@ -219,7 +221,10 @@ def _parties(kind: SlotType, tokens: Sequence[Token], context: Context) -> list[
 def _marked(kind: SlotType, tokens: Sequence[Token], context: Context) -> list[range]:
     """The spans that a type finds by words of its own."""
     if kind in ("name", "email"):
-        return list(find_names(tokens) if kind == "name" else find_emails(tokens))
+        spans = list(islice(find_names(tokens) if kind == "name" else find_emails(tokens), _MAX_MARKED + 1))
+        if len(spans) > _MAX_MARKED:
+            raise TooManyValues
+        return spans
     return _parties(kind, tokens, context)
 
 
