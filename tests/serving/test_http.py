@@ -124,7 +124,7 @@ def test_a_batch_is_answered_by_one_model_through_a_reload(parser, monkeypatch):
 
 def test_the_token(parser):
     client, body = TestClient(create_app(Service(parser, token="key"))), {"text": "lights off"}
-    for route in ("/v1/parse", "/v1/parse/batch", "/v1/parse/audio", "/model/parse"):
+    for route in ("/v1/parse", "/v1/parse/batch", "/v1/parse/audio", "/v1/dialogue", "/model/parse"):
         assert client.post(route, json=body, headers={"Authorization": "Bearer other"}).status_code == 401
     assert [client.get(r).status_code for r in ("/v1/model", "/metrics", "/status", "/healthz", "/")] == [
         401

@@ -21,6 +21,7 @@ from meant.model.manifest import Budget
 
 RELEASED = Path(__file__).parents[1] / "released" / "format-1" / "model"
 TEXT = "lights off in the hall"
+SCRIPT = Path(__file__).with_name("lights.toml").read_text()
 
 
 @pytest.fixture
@@ -36,11 +37,10 @@ def save_version(model, number, budget=None):
 
 
 def ask(port, route="/v1/parse"):
+    body = {"/v1/parse": json.dumps({"text": TEXT}), "/v1/dialogue": "{}"}.get(route)
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
     try:
-        connection.request(
-            *(("POST", route, json.dumps({"text": TEXT})) if "parse" in route else ("GET", route))
-        )
+        connection.request("POST" if body else "GET", route, body)
         return json.loads(connection.getresponse().read())
     finally:
         connection.close()
@@ -68,7 +68,11 @@ def value_from(worker, server, port):
 def test_several_workers_always_have_one_model(serving, model, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     log = tmp_path / "log.jsonl"
-    with serving(model, "--workers", "2", "--log", log, TMPDIR=str(scratch)) as (server, port):
+    (script := tmp_path / "line.toml").write_text(SCRIPT)
+    with serving(model, "--workers", "2", "--log", log, "--dialogue", script, TMPDIR=str(scratch)) as (
+        server,
+        port,
+    ):
         identity = save_version(model, 1)
         server.send_signal(signal.SIGHUP)
         assert server.stderr.readline() == f"Reloaded: the model is {identity}\n"
@@ -79,6 +83,10 @@ def test_several_workers_always_have_one_model(serving, model, tmp_path):
         assert f"the old one stays: {model / 'encoder.onnx'}: is damaged" in server.stderr.readline()
 
         save_version(model, 2)
+        script.write_text(SCRIPT.replace("tasks.lights", "tasks.lamps"))
+        server.send_signal(signal.SIGHUP)
+        assert f"the old one stays: {script}:" in server.stderr.readline()
+
         killed, kept = workers_of(server)
         killed.kill()
         assert "a worker was killed by signal 9" in server.stderr.readline()
@@ -94,12 +102,14 @@ def test_several_workers_always_have_one_model(serving, model, tmp_path):
         assert (server.wait(30), server.stderr.read(), list(scratch.glob("meant-*"))) == (0, "", [])
 
 
-def test_watching_follows_a_folder_a_link_and_the_lists(serving, model, tmp_path):
+def test_watching_follows_a_folder_a_link_the_lists_and_the_dialogue(serving, model, tmp_path):
     (link := tmp_path / "current").symlink_to(model)
     (lists := tmp_path / "lists.json").write_text("{}")
+    (script := tmp_path / "line.toml").write_text(SCRIPT)
+    options = "--watch", "--lists", lists, "--dialogue", script
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(notify := str(tmp_path / "notify"))
-        with serving(link, "--watch", "--lists", lists, NOTIFY_SOCKET=notify) as (server, port):
+        with serving(link, *options, NOTIFY_SOCKET=notify) as (server, port):
             assert (systemd.recv(99), ask(port, "/readyz")) == (b"READY=1", {"status": "ready"})
             identity = save_version(model, 1)
             assert (identity in server.stderr.readline(), value(port)) == (True, 1)
@@ -115,6 +125,10 @@ def test_watching_follows_a_folder_a_link_and_the_lists(serving, model, tmp_path
 
             lists.write_text('{"room": [{"value": 3, "synonyms": ["hall"]}]}')
             assert (identity in server.stderr.readline(), value(port)) == (True, 3)
+
+            assert ask(port, "/v1/dialogue")["say"] == "Yes?"
+            script.write_text(SCRIPT.replace("Yes?", "Well?"))
+            assert (identity in server.stderr.readline(), ask(port, "/v1/dialogue")["say"]) == (True, "Well?")
 
 
 def test_no_reload_drops_or_loosens_an_error_budget(serving, tmp_path):

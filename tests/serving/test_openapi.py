@@ -1,6 +1,7 @@
 """A client that is generated from the spec can send what the server takes, and read what it gives."""
 
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -8,13 +9,16 @@ from starlette.testclient import TestClient
 
 import meant
 from meant.data.request import Request
+from meant.dialogue.line import Dialogue
 from meant.serving.app import create_app
 from meant.serving.service import Service
 
 
 @pytest.fixture(scope="module")
 def client(parser):
-    return TestClient(create_app(Service(parser)))
+    return TestClient(
+        create_app(Service(parser, dialogue=Dialogue(parser, Path(__file__).with_name("lights.toml"))))
+    )
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +70,12 @@ def test_the_spec_and_the_server_agree(client, components, body, is_valid):
     response = client.post("/v1/parse", json=body)
     assert (fits(components, "Request", body), response.status_code == 200) == (is_valid, is_valid)
     assert fits(components, "Result" if is_valid else "Error", response.json())
+
+
+def test_a_dialogues_events_and_turns_fit_the_spec(client, components):
+    first = client.post("/v1/dialogue", json={}).json()
+    event = {"state": first["state"], "hypotheses": ["lights off"]}
+    turn = client.post("/v1/dialogue", json=event).json()
+    assert list(turn) == list(components["schemas"]["Turn"]["properties"])
+    assert all(fits(components, *pair) for pair in [("Event", {}), ("Event", event), ("Turn", turn)])
+    assert not fits(components, "Event", {**event, "keys": "four"})

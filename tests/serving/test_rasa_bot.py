@@ -7,9 +7,8 @@ import pytest
 from starlette.testclient import TestClient
 
 import meant
-from meant.serving import rasa
 from meant.serving.app import create_app
-from meant.serving.service import Service
+from meant.serving.service import Service, _ask_for_a_zone
 
 
 def post(service, text, route="/model/parse", **more):
@@ -42,7 +41,7 @@ def test_tomorrow_is_counted_in_the_servers_zone_unless_the_request_has_a_time(t
 
 
 def test_with_no_zone_tomorrow_is_a_fallback_and_the_operator_is_told_once(tutorial, caplog):
-    rasa._ask_for_a_zone.cache_clear()
+    _ask_for_a_zone.cache_clear()
     for _ in range(2):
         message = post(Service(meant.load(tutorial[0])), "book a table for tomorrow")
         assert (message["intent"]["name"], message["entities"]) == ("nlu_fallback", [])

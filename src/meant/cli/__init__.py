@@ -10,6 +10,7 @@ import typer
 
 from meant.cli import (
     calibrate,
+    chat,
     check,
     compare,
     convert,
@@ -32,7 +33,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (demo, check, convert, train, parse, evaluate, calibrate, serve, review, compare):
+for module in (demo, check, convert, train, parse, chat, evaluate, calibrate, serve, review, compare):
     app.command()(getattr(module, module.__name__.rpartition(".")[2]))
 app.add_typer(home_assistant.app, name="home-assistant")
 

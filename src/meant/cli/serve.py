@@ -30,6 +30,9 @@ def serve(
     worker_timeout: Annotated[
         float, typer.Option(min=1, metavar="SECONDS", help="Replace a worker that is silent for so long.")
     ] = 10,
+    dialogue: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also serve this dialogue, at /v1/dialogue.")
+    ] = None,
     timezone: Annotated[
         str | None,
         typer.Option(metavar="ZONE", help="The callers' zone, as Europe/Oslo, for requests with no `now`."),
@@ -86,7 +89,7 @@ def serve(
         log=RequestLog(log) if log else None,
         home=home,
     )
-    server.serve(Source(model, lists), settings, http, agent, watch)
+    server.serve(Source(model, lists, dialogue), settings, http, agent, watch)
 
 
 def _check_home(model: Path, home: str | None, wyoming: int | None) -> None:

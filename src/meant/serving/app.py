@@ -37,7 +37,7 @@ def create_app(service: Service) -> ASGIApp:
         content |= {"intents": parser.intents, "slots": parser.slots, "audio": can_listen()}
         if not content["audio"]:
             content["no_audio"] = 'Recordings need the `audio` extra on the server: pip install ".[audio]"'
-        content["timezone"] = now.zone and now.zone.key
+        content |= {"timezone": now.zone and now.zone.key, "dialogue": now.dialogue is not None}
         content["profile"] = [_field(field) for field in parser.model.manifest.profile]
         return reply(
             content | parser.model.manifest.model_dump(include={"format_version", "accept_from", "budget"})
@@ -111,6 +111,10 @@ def _add_parsing(app: FastAPI, service: Service) -> None:
         now = service.pinned()
         return now.reply(now.listen(io.BytesIO(form["audio"]), keys))
 
+    def turn(body: bytes) -> Response:
+        now = service.pinned()
+        return now.reply(now.converse(json_body(body)))
+
     @app.post("/v1/parse", summary="Parse one request", openapi_extra=schemas.PARSE)
     async def parse(request: Request) -> Response:
         check_token(service.token, request)
@@ -125,6 +129,11 @@ def _add_parsing(app: FastAPI, service: Service) -> None:
     async def audio(request: Request) -> Response:
         check_token(service.token, request)
         return await service.queue.answer(request, partial(spoken, request), MAX_AUDIO_BYTES, lane="audio")
+
+    @app.post("/v1/dialogue", summary="Start a call, or take its next turn", openapi_extra=schemas.DIALOGUE)
+    async def dialogue(request: Request) -> Response:
+        check_token(service.token, request)
+        return await service.queue.answer(request, turn)
 
 
 def _form(content_type: str, body: bytes) -> dict[str, bytes]:

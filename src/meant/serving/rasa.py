@@ -1,11 +1,9 @@
 """Rasa's HTTP API, for Rasa's clients and for a Rasa bot that uses meant as its NLU server."""
 
 import json
-import logging
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -23,8 +21,6 @@ from meant.serving.service import Service, is_plain
 from meant.text.fields import MAX_CHARACTERS
 from meant.text.json_text import parse_object
 from meant.text.words import split_words
-
-logger = logging.getLogger(__name__)
 
 ROUTES = ("/model/parse", "/status", "/version")
 RASA_VERSION = "3.6.21"
@@ -126,11 +122,6 @@ def _beyond_one_command(result: Result, manifest: Manifest, fallback: dict[str, 
     return {**_message(result.text, fallback | ranking, []), "decision": "confirm"}
 
 
-@cache
-def _ask_for_a_zone() -> None:
-    logger.warning("a date could not be read; Rasa sends no `now`, so start the server with --timezone")
-
-
 def from_button(text: str, intents: tuple[str, ...]) -> dict[str, Any] | None:
     """`/inform{"city": "Oslo"}`. The intent need not be the model's: `/restart` has no examples."""
     start = len(text) - len(text.lstrip())
@@ -172,9 +163,6 @@ def add_routes(app: FastAPI, service: Service) -> None:
                 result = now.parse(keys)
             except MeantError as error:
                 raise HTTPException(400, str(error)) from None
-            unread = any(slot.type in ("date", "datetime") and slot.value is None for slot in result.slots)
-            if unread and not (now.zone or keys.get("now")):
-                _ask_for_a_zone()
             echo = {"id": result.id} if "id" in content else {}
             return now.reply(from_result(result, now.parser.model.manifest) | echo)
 

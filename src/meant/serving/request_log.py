@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from meant.errors import MeantError
-from meant.parse.result import Result
 from meant.text.output import OWNER_ALONE, open_privately
 
 logger = logging.getLogger(__name__)
@@ -28,15 +27,9 @@ class RequestLog:
         except OSError as error:
             raise MeantError(f"{path}: cannot write the log: {error.strerror}") from None
 
-    def append(self, model: str, request: Mapping[str, Any], result: Result) -> None:
+    def append(self, content: Mapping[str, Any]) -> None:
         """A failure costs the line and never the answer. It is reported once, until a line is written."""
-        entry = {
-            "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
-            **({} if result.id is None else {"id": result.id}),
-            "model": model,
-            "request": request,
-            "result": result.to_dict(),
-        }
+        entry = {"time": datetime.now(UTC).isoformat(timespec="milliseconds"), **content}
         try:
             self._write(f"{_strict_json(entry)}\n".encode())
             self._failing = False

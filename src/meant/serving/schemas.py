@@ -7,6 +7,8 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core.core_schema import IsInstanceSchema
 
 from meant.data.request import Request
+from meant.dialogue.events import Event
+from meant.dialogue.questions import Turn
 from meant.parse.result import Result
 from meant.serving.admission import MAX_BATCH
 
@@ -34,17 +36,22 @@ _TEXT: Schema = {"type": "string"}
 _ONE_INPUT = [{"required": [key]} for key in ("text", "hypotheses", "asr")]
 _REFERENCE = _ref("{model}")["$ref"]
 _REQUEST = Request.model_json_schema(ref_template=_REFERENCE)
-_RESULT = TypeAdapter(list[Result], config={"arbitrary_types_allowed": True}).json_schema(
+_EVENT = Event.model_json_schema(ref_template=_REFERENCE)
+_ANSWERS = TypeAdapter(Result | Turn, config={"arbitrary_types_allowed": True}).json_schema(
     ref_template=_REFERENCE, schema_generator=_WithDoubts
 )
-del _RESULT["$defs"]["Reason"]["properties"]["warning"]  # It is sent among the result's `warnings`.
+# What `to_dict` leaves out.
+for _name, _key in ("Reason", "warning"), ("Turn", "request"), ("Turn", "result"):
+    del _ANSWERS["$defs"][_name]["properties"][_key]
 _HEARD = _object({"hypotheses": _list(_ref("Hypothesis"))}, "hypotheses")
 
 COMPONENTS = {
     "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
     "schemas": {
-        **_RESULT["$defs"],
+        **_ANSWERS["$defs"],
         **_REQUEST.pop("$defs"),
+        **_EVENT.pop("$defs"),
+        "Event": _EVENT,
         "Request": {**_REQUEST, "oneOf": _ONE_INPUT, "examples": [{"text": "wake me at nine"}]},
         "Error": _object({"error": _TEXT}, "error"),
     },
@@ -88,6 +95,8 @@ _FORM = {
     },
 }
 AUDIO = _route(_object(_FORM, "audio"), {"allOf": [_ref("Result"), _HEARD]}, media="multipart/form-data")
+DIALOGUE = _route(_ref("Event"), _ref("Turn"))
+DIALOGUE["responses"]["404"] = {**DIALOGUE["responses"]["422"], "description": "The server has no dialogue."}
 MODEL = _route(
     None,
     _object(
@@ -101,6 +110,7 @@ MODEL = _route(
             "accept_from": {"type": "number", "description": "The confidence that `accept` needs."},
             "budget": {"type": ["object", "null"], "description": "Its `max_error`, and whether `overall`."},
             "timezone": {"type": ["string", "null"], "description": "For requests that have no `now`."},
+            "dialogue": {"type": "boolean"},
             "audio": {"type": "boolean"},
             "no_audio": {"type": "string", "description": "Why `audio` is false."},
         }

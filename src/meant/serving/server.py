@@ -26,7 +26,7 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 
 def serve(source: Source, settings: Settings, address: Address, wyoming: Address | None, watch: bool) -> None:
     folder.read_versioned(source.model)  # The commonest mistake is told before any worker starts.
-    source = Source(source.model.absolute(), source.lists and source.lists.absolute())
+    source = Source._make(path and path.absolute() for path in source)
     with ExitStack() as stack, suppress(Stopped):
         signals = stack.enter_context(_Signals().caught())
         scratch = stack.enter_context(_scratch_folder()) if settings.workers > 1 else None
@@ -80,7 +80,7 @@ class _Watcher:
     """It looks by path, which also works through a symbolic link and on a network file system."""
 
     def __init__(self, source: Source) -> None:
-        self._files = [*folder.files(source.model), *filter(None, [source.lists])]
+        self._files = [*folder.files(source.model), *filter(None, [source.lists, source.dialogue])]
         self._loaded = self._seen = folder.stamp(*self._files)
         self._looked = time.monotonic()
 

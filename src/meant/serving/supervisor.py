@@ -55,8 +55,10 @@ class Supervisor:
             self._remove(candidate)
             with suppress(_Died):
                 self._ask(self._workers, "discard")
-            message = str(error).replace(str(candidate.model), str(self._source.model))
-            raise MeantError(message.replace(str(candidate.lists), str(self._source.lists))) from None
+            message = str(error)
+            for copied, given in zip(candidate, self._source, strict=True):
+                message = message.replace(str(copied), str(given))
+            raise MeantError(message) from None
         previous, self._current, self._budget = self._current, candidate, loaded.budget
         with suppress(_Died):  # Its replacement gets the new model.
             self._commit(self._workers)
@@ -144,17 +146,18 @@ class Supervisor:
         raise Stopped
 
     def _copy(self) -> Source:
-        model, lists = self._source.model.resolve(), self._source.lists
+        source = self._source._replace(model=self._source.model.resolve())
         if not self._scratch:
-            return Source(model, lists)
+            return source
         copy = None
         try:
             place = Path(mkdtemp(dir=self._scratch))
-            copy = Source(place / "model" / model.name, lists and place / "lists" / lists.name)
+            copy = Source._make(path and place / key / path.name for key, path in source._asdict().items())
             folder.copy_whole(self._source.model, copy.model)
-            if lists and copy.lists:
-                copy.lists.parent.mkdir()
-                copy.lists.write_bytes(lists.read_bytes())
+            for given, copied in zip(source[1:], copy[1:], strict=True):
+                if given and copied:
+                    copied.parent.mkdir()
+                    copied.write_bytes(given.read_bytes())
         except (MeantError, OSError) as error:
             self._remove(copy)
             if isinstance(error, OSError):

@@ -19,6 +19,7 @@ from zoneinfo import ZoneInfo
 import uvicorn
 
 from meant.audio import Recogniser
+from meant.dialogue.line import Dialogue
 from meant.errors import MeantError
 from meant.formats.native.lists import read_lists
 from meant.model.manifest import Budget
@@ -42,6 +43,7 @@ class Source(NamedTuple):
 
     model: Path
     lists: Path | None
+    dialogue: Path | None
 
 
 class Loaded(NamedTuple):
@@ -111,36 +113,37 @@ class Worker:
         return self._terminated
 
     def _obey(self) -> None:
-        loaded: Parser | None = None
+        parser: Parser | None = None
+        dialogue: Dialogue | None = None
         recogniser = Recogniser(self.settings.recogniser)
         with suppress(EOFError, OSError):  # The supervisor has gone.
             while True:
                 order: Order = self.orders.recv()
                 if isinstance(order, Source):
                     try:
-                        loaded = self._load(order)
+                        parser, dialogue = self._load(order)
                     except MeantError as error:
                         self.orders.send(error)
                     else:
                         self._warm_up(recogniser)
-                        self.orders.send(Loaded(loaded.model.identity, loaded.model.manifest.budget))
+                        self.orders.send(Loaded(parser.model.identity, parser.model.manifest.budget))
                     continue
-                if order == "commit" and loaded:
-                    self._commit(loaded, recogniser)
+                if order == "commit" and parser:
+                    self._commit(parser, dialogue, recogniser)
                 else:
                     self.orders.send("discarded")
-                loaded = None
+                parser = dialogue = None
                 _release_memory()
 
-    def _load(self, source: Source) -> Parser:
+    def _load(self, source: Source) -> tuple[Parser, Dialogue | None]:
         try:
             parser = load(source.model).with_lists(read_lists(source.lists) if source.lists else {})
             parser.warm()
+            return parser, Dialogue(parser, source.dialogue) if source.dialogue else None
         except MeantError:
             raise
         except Exception as error:  # Whatever a new model does, the old one must stay.
             raise MeantError(f"{source.model}: does not run: {error!r}") from None
-        return parser
 
     def _warm_up(self, recogniser: Recogniser) -> None:
         """Only one that was asked for by name, as many servers never get a recording."""
@@ -150,9 +153,9 @@ class Worker:
             except Exception as error:
                 logger.warning(f"recordings cannot be read: {error}")
 
-    def _commit(self, parser: Parser, recogniser: Recogniser) -> None:
+    def _commit(self, parser: Parser, dialogue: Dialogue | None, recogniser: Recogniser) -> None:
         if self._service:
-            self._service.parser = parser
+            self._service.change_to(parser, dialogue)
             self.orders.send("serving")
             return
         # With two threads or more, one slow request does not hold up the rest.
@@ -160,7 +163,13 @@ class Worker:
             threads=max(2, min(4, usable_cores() // self.settings.workers)), timeout=self.settings.timeout
         )
         self._service = Service(
-            parser, token(), recogniser, queue, log=self.settings.log, zone=self.settings.zone
+            parser,
+            token(),
+            recogniser,
+            queue,
+            log=self.settings.log,
+            zone=self.settings.zone,
+            dialogue=dialogue,
         )
 
 
