@@ -1,10 +1,12 @@
-// The controls for a request's `profile`, `expect` and `now`.
+// The controls for a request's `profile`, `expect` and `now`, and the line that tells what is wrong with it.
 
 import { $, element, printable, quoted } from "./elements.js";
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 let fields = new Map(); // By a profile field's description: its name, its controls and what reads them.
+
+export const sayStatus = (message) => ($("status").textContent = printable(message));
 
 function optionControls(field) {
   const slider = (option) => element("input", { type: "range", min: 0, max: 100, step: 5, value: 0, ariaLabel: option });
@@ -64,11 +66,11 @@ function makeField(field) {
 function readExpect() {
   const intent = $("expect-intent").value;
   const slots = [...$("expect-slots").querySelectorAll(":checked")].map((box) => box.value);
-  return { ...(intent && { intent }), ...(slots.length && { slots }) };
+  return { ...(intent && { intent }), ...(slots.length && { slots }), ...($("expect-yes-no").checked && { yes_no: true }) };
 }
 
 function describeExpect() {
-  const named = Object.values(readExpect()).flat();
+  const named = Object.values(readExpect()).flat().map((part) => (part === true ? "yes or no" : part));
   $("expected").textContent = named.length ? `: ${printable(named.join(", "))}` : "";
 }
 

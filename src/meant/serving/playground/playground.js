@@ -1,148 +1,49 @@
-// From what is typed or said to a request. An answer is shown only while it answers what is on the page.
+// The page as a whole: its model, and which of its two views gets what is typed or said.
 
-import { buildControls, readControls } from "./controls.js";
+import { buildControls, sayStatus } from "./controls.js";
+import { conversationView } from "./conversation.js";
 import { $, printable } from "./elements.js";
-import { startRecording } from "./microphone.js";
-import { markStale, showNoResult, showResult } from "./result.js";
+import { onSpeech } from "./microphone.js";
+import { sentenceView } from "./sentence.js";
+import { model, refreshModel } from "./server.js";
 
-const MILLISECONDS = { typing: 80, stale: 500, retry: 2000, text: 15_000, audio: 300_000 };
+const WATCH_MILLISECONDS = 3000;
 
-let model = null;
-let latest = 0; // The number of the newest change to the page. Answers to older ones are dropped.
-let recording = null;
-let isTranscribing = false;
-let nextUpdate, staleLimit;
+let view = sentenceView;
 
-class Unreachable extends Error {}
-
-function say(message, isError = false) {
-  Object.assign($("status"), { textContent: printable(message), className: isError ? "error" : "" });
+function showView(isCall) {
+  view.leave?.();
+  view = isCall ? conversationView : sentenceView;
+  [$("as-call").ariaPressed, $("as-sentence").ariaPressed] = [isCall, !isCall];
+  document.body.className = isCall ? "call" : "single";
+  sayStatus("");
+  view.enter();
 }
 
-async function call(route, body, patience = MILLISECONDS.text) {
-  const token = $("token").value.trim();
-  if (/[^ -~\xa0-\xff]/.test(token)) throw new Error("That token is wrong: it has characters that no token can.");
-  const options = { method: body ? "POST" : "GET", body, headers: token ? { Authorization: `Bearer ${token}` } : {} };
-  let response, text;
-  try {
-    response = await fetch(route, { ...options, signal: AbortSignal.timeout(patience) });
-    text = await response.text();
-  } catch (error) {
-    const cause = error.name === "TimeoutError" ? `has not answered in ${patience / 1000} seconds` : "cannot be reached";
-    throw new Unreachable(`The server ${cause}. Is \`meant serve\` still running?`);
-  }
-  if (!response.headers.get("Content-Type")?.includes("json")) throw new Unreachable(`The server answers with status ${response.status}.`);
-  if (token === $("token").value.trim()) $("sign-in").hidden = response.status !== 401;
-  if (response.status === 401) throw new Error(token ? "That token is wrong." : "Give the token above first.");
-  if (!response.ok) throw new Error(JSON.parse(text).error);
-  return { content: JSON.parse(text), identity: response.headers.get("Meant-Model") };
-}
+addEventListener("model", () => {
+  buildControls(model);
+  $("model").textContent = printable(`${model.name}, version ${model.model}`);
+  document.title = printable(`${model.name} · meant playground`);
+  $("record").disabled = !model.audio;
+  $("no-audio").textContent = model.no_audio ?? "";
+  $("views").hidden = !model.dialogue;
+  if (view === conversationView && !model.dialogue) showView(false);
+  else view.newModel();
+});
 
-/** Whether the server now has another model than the controls were built for. */
-async function refreshModel() {
-  const { content } = await call("v1/model");
-  if (JSON.stringify(content) === JSON.stringify(model)) return false;
-  buildControls((model = content));
-  $("record").hidden = !model.audio;
-  return true;
-}
-
-async function parse(text) {
-  if (!model || !text) await refreshModel();
-  if (!text) return null;
-  const [request, madeFor] = [{ text, ...readControls() }, model];
-  try {
-    const { content, identity } = await call("v1/parse", JSON.stringify(request));
-    if (identity !== model.model) await refreshModel();
-    if (model === madeFor) return [request, content];
-  } catch (error) {
-    if (!(error instanceof Unreachable)) await refreshModel();
-    if (model === madeFor) throw error;
-  }
-  return parse(text); // The request was made for the model before.
-}
-
-/** `notice` stays beside the answer. */
-async function update(notice = "", isError = false) {
-  if (isTranscribing) return;
-  const number = ++latest;
-  clearTimeout(nextUpdate);
-  try {
-    const answer = await parse($("text").value);
-    if (number !== latest) return;
-    if (answer) showResult(...answer, model);
-    else showNoResult("Type a sentence to see what the model makes of it.");
-    say(recording ? "Recording…" : notice, isError);
-  } catch (error) {
-    if (number !== latest) return;
-    showNoResult("No answer.");
-    say(error.message, true);
-    if (error instanceof Unreachable) nextUpdate = setTimeout(update, MILLISECONDS.retry);
-  }
-  clearTimeout(staleLimit);
-}
-
-function changed() {
-  latest++;
-  if (isTranscribing) return;
-  markStale();
-  [nextUpdate, staleLimit].forEach(clearTimeout);
-  nextUpdate = setTimeout(update, MILLISECONDS.typing);
-  staleLimit = setTimeout(showNoResult, MILLISECONDS.stale, "Waiting for the server…");
-}
-
-function setTranscribing(on) {
-  isTranscribing = $("text").readOnly = on;
-  $("record").ariaDisabled = on;
-}
-
-async function transcribe(audio) {
-  const number = ++latest;
-  [nextUpdate, staleLimit].forEach(clearTimeout);
-  setTranscribing(true);
-  showNoResult("Waiting for the transcript…");
-  say("Transcribing… The first recording loads the recogniser, which takes longer.");
-  let request, answer;
-  try {
-    const form = new FormData();
-    form.append("audio", audio, "recording");
-    form.append("request", JSON.stringify((request = readControls())));
-    answer = await call("v1/parse/audio", form, MILLISECONDS.audio);
-  } finally {
-    setTranscribing(false);
-  }
-  if (!answer.content.ranking.length) return update("No speech was heard in the recording.");
-  $("text").value = answer.content.text;
-  if (number !== latest || answer.identity !== model.model) return update(); // A control or the model has changed.
-  say("");
-  showResult(request, answer.content, model);
-}
-
-async function toggleRecording() {
-  if (recording) return recording.stop();
-  if ($("record").ariaDisabled === "true") return;
-  try {
-    $("record").ariaDisabled = true;
-    recording = await startRecording().finally(() => ($("record").ariaDisabled = false));
-    $("record").textContent = "Stop";
-    say("Recording…");
-    const audio = await recording.recorded;
-    recording = null;
-    $("record").textContent = "Record";
-    await transcribe(audio);
-  } catch (error) {
-    update(error.message, true);
-  }
-}
-
-for (const form of document.forms) {
-  form.addEventListener("submit", (event) => {
+$("as-call").addEventListener("click", () => showView(true));
+$("as-sentence").addEventListener("click", () => showView(false));
+for (const [form, act] of [["ask", () => view.submit()], ["sign-in", () => view.enter()]]) {
+  $(form).addEventListener("submit", (event) => {
     event.preventDefault();
-    changed();
+    act();
   });
 }
-document.querySelector("main").addEventListener("input", changed);
-$("record").addEventListener("click", toggleRecording);
-// The server may have been restarted from another window. Its errors wait for the next request.
-addEventListener("focus", () => model && refreshModel().then((isNew) => isNew && changed(), () => {}));
-update();
+document.querySelector("main").addEventListener("input", () => view.changed?.());
+onSpeech((recording) => view.hear(recording));
+
+// The server may take up another model at any time. Its errors wait for the next request.
+const watch = () => model && !document.hidden && refreshModel().catch(() => {});
+setInterval(watch, WATCH_MILLISECONDS);
+addEventListener("focus", watch);
+view.enter();
