@@ -75,7 +75,7 @@ en name: Featherstone = Featherstone F E A T; f e a th e r s t o n e | Victor Ka
 en name: Abbott = A double B O double T | Geoff?ambiguous = Jeoff with a G
 en name: Allan?ambiguous = Alan with two Ls
 en name: Ann Moss = Ann M O S S | Dot O'Neill-Day = Dot O'Neill-Day
-en name: - = what was that; no; 42; hang on a second
+en name: - = what was that; no; 42; Jo with two *; hang on a second
 en name: O'Dea = O apostrophe D E A | Jo-Ann = Joanne, J O hyphen A N N | Mcleod = capital M c capital L e o d
 en name: AL RAY COX = AL RAY COX | Ann Lee = a n n space l e e
 de name: Schmitt = Schmidt, also S C H M I T T | Jörg Weiß = ich heiße Jörg Weiß | - = wie bitte

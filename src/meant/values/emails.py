@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from meant.reasons import Doubt
-from meant.values.names import Part, draw_word, respell, split_parts
+from meant.values.letters import Part, respell, split_parts
+from meant.values.names import draw_word
 from meant.values.spelling import REPEATS, explain, is_explained, is_spelt, say_characters
 from meant.values.tokens import Token, written
 from meant.values.value import Context, Value

@@ -3,90 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import NamedTuple
 
 import regex
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Indel
 
 from meant.reasons import Doubt
 from meant.text.words import UNSPACED
-from meant.values.spelling import MAX_LETTERS, REPEATS, characters, initial, is_explained, say_characters
+from meant.values.letters import LIKE, cased, respell, split_parts
+from meant.values.spelling import characters, say_characters
 from meant.values.tokens import Token, written
 from meant.values.value import Context, Value
 
 _MAX_WORDS = 6
-# How like a word some letters must be to be its spelling, and to be so beyond doubt.
-_LIKE, _VERY_LIKE = 0.4, 0.75
 _UNSPACED_NAME = regex.compile(rf"(?:{UNSPACED}|·){{1,8}}", regex.VERSION1)
 _ELIDED_NAME = re.compile(r"\w['’ʼ]\w{3,}")  # O'Brien
 _SOUND_ALIKE = {"k": "ck|c", "c": "k", "y": "ie|i", "i": "y", "z": "s", "s": "z", "f": "ph", "v": "ph|b|w"}
 _SOUND_ALIKE |= {"ph": "f|v", "b": "v", "j": "g", "g": "j", "w": "v"}
 _SPELLING_DOUBT = Doubt("ambiguous", "the spelling and the name that was heard differ")
-
-
-class Part(NamedTuple):
-    """A word, or a run of letters."""
-
-    text: str
-    span: range
-    is_spelt: bool = False
-
-
-def _letter(tokens: Sequence[Token], at: int) -> tuple[str, int, bool] | None:
-    """The letters here, where they stop, and whether they could be nothing else."""
-    token = tokens[at]
-    if token.meanings[:1] and token.meanings[0] in REPEATS and at + 1 < len(tokens):
-        after = None if REPEATS.keys() & {*tokens[at + 1].meanings} else _letter(tokens, at + 1)
-        return after and (after[0] * REPEATS[token.meanings[0]], after[1], True)
-    if is_explained(tokens, at):
-        return initial(tokens[at + 2]), at + 3, True
-    if len(token.text) == 1 and token.text.lower() != token.text.upper():
-        return token.text.upper(), at + 1, True
-    if said := [one for one in characters(token) if one.isalpha()]:
-        return said[0], at + 1, False
-    is_group = token.text.isalpha() and token.text.isupper() and len(token.text) <= MAX_LETTERS
-    return (token.text, at + 1, False) if is_group else None
-
-
-def _fragment(
-    tokens: Sequence[Token], at: int, run: Sequence[tuple[str, int, bool]]
-) -> tuple[str, int, bool] | None:
-    """Recognisers join spelt letters into scraps of words, as in `d o r o th y`."""
-    token, after = tokens[at], "".join(token.text for token in tokens[at + 1 : at + 2])
-    goes_on = len(after) == 1 and after.isalpha()
-    if not any(is_plain for _, _, is_plain in run):
-        return None
-    if goes_on and token.meanings in (("",), ("-",), ("'",)):  # `capital`, `hyphen`, `apostrophe`
-        return token.meanings[0] * token.text.isalpha(), at + 1, False
-    if not (token.text.isascii() and token.text.isalpha()):
-        return None
-    if token.meanings:
-        is_scrap = len(token.text) == 2 and goes_on and after not in "aAI"
-    else:
-        is_scrap = len(token.text) <= MAX_LETTERS and (goes_on or len(run) > 2)
-    return (token.text.upper(), at + 1, False) if is_scrap else None
-
-
-def split_parts(tokens: Sequence[Token]) -> Iterator[Part]:
-    """`Mike` and `Kay` are letters among other letters, and otherwise names."""
-    at = 0
-    while at < len(tokens):
-        run, stop = list[tuple[str, int, bool]](), at
-        while stop < len(tokens) and (letter := _letter(tokens, stop) or _fragment(tokens, stop, run)):
-            run.append(letter)
-            stop = letter[1]
-        plain = [is_plain for _, _, is_plain in run]
-        is_heard = (
-            len(run) > 2 and not plain[0] and all(plain[1:]) and not tokens[at].text.isupper()
-        )  # `Mike M I K E`
-        are_words = not any(plain) and written(tokens[at:stop]).isupper()  # `JO ANN LEE`
-        if not is_heard and (sum(plain) > 1 or (len(run) > 2 and not are_words)):
-            yield Part("".join(letters for letters, _, _ in run), range(at, stop), True)
-        elif run and run[0][1] > at + 1:
-            yield Part(run[0][0], range(at, stop := run[0][1]), True)
-        else:
-            yield Part(tokens[at].text, range(at, stop := at + 1))
-        at = stop
 
 
 def is_name_word(token: Token) -> bool:
@@ -99,46 +32,6 @@ def is_name_word(token: Token) -> bool:
     return is_character and not token.is_numeral and ("word" not in token.meanings or len(token.text) > 3)
 
 
-def _cased(letters: str, heard: str) -> str:
-    """In the case that the recogniser wrote the name in."""
-    if letters.lower() == heard.lower():
-        return heard
-    return letters.lower() if heard.islower() else letters.upper() if heard.isupper() else letters.title()
-
-
-def _laid_over(letters: str, words: Sequence[str]) -> list[str]:
-    """The letters, parted where the words are."""
-    kept, heard = [""], " ".join(words).upper()
-    for tag, start, stop, first, last in Levenshtein.opcodes(heard, letters).as_list():
-        kept[-1] += letters[first:last]
-        kept += [""] * heard[start:stop].count(" ") * (tag != "equal")
-    return [_cased(part, word) for part, word in zip(kept, words, strict=False) if part]
-
-
-def respell(words: list[str], letters: str, is_announced: bool) -> tuple[list[str], bool]:
-    """The words with the letters in place of those that they spell, and whether that is a guess."""
-
-    def likeness(span: tuple[int, int]) -> tuple[float, float, int]:
-        heard = "".join(words[slice(*span)]).upper()
-        whole = Indel.normalized_similarity(heard, letters)
-        return max(whole, Indel.normalized_similarity(heard[: len(letters)], letters) - 0.2), whole, span[0]
-
-    spans = [(start, stop) for stop in range(1, len(words) + 1) for start in range(stop)]
-    start, stop = best = max(spans, key=likeness, default=(0, 0))
-    if not words or (likeness(best)[0] < _LIKE and not is_announced):
-        return [*words, _cased(letters, words[0]) if words else letters.title()], False
-    heard = "".join(words[start:stop]).upper()
-    if len(letters) < len(heard) - 2 + (len(letters) < 3):  # It was spelt in part, or the caller was cut off.
-        ends = range(len(letters) + 2, 0, -1)
-        end = min(ends, key=lambda end: (Levenshtein.distance(heard[:end], letters), abs(end - len(letters))))
-        letters, is_guess = letters + heard[end:], not heard.startswith(letters)
-    else:
-        is_cut = heard != letters and heard.startswith(letters)
-        least = _VERY_LIKE if not is_announced else _LIKE if words[1:] else 0
-        is_guess = is_cut or likeness(best)[1] < least
-    return [*words[:start], *_laid_over(letters, words[start:stop]), *words[stop:]], is_guess
-
-
 def _with_letter(words: list[str], letters: str) -> list[str]:
     """`Catherine with a K`, `Philip with a double L`, `Ann with an E`."""
     letters = letters.lower()
@@ -146,7 +39,7 @@ def _with_letter(words: list[str], letters: str) -> list[str]:
         old = letters[0] if letters[0] * 2 == letters else _SOUND_ALIKE.get(letters, "$")
         for at in reversed(range(len(words))):
             if (word := re.sub(old, letters, words[at].lower(), count=1)) != words[at].lower():
-                return [*words[:at], _cased(word, words[at]), *words[at + 1 :]]
+                return [*words[:at], cased(word, words[at]), *words[at + 1 :]]
     return words
 
 
@@ -161,7 +54,8 @@ def read_name(tokens: Sequence[Token], _: Context) -> Value | None:
         if link == "with" and "2" in token.meanings:
             link = "twice"
             continue
-        if link in ("with", "twice") and words and (part.is_spelt or len(part.text) <= 2 + (link == "twice")):
+        is_letter = part.text.isalpha() and (part.is_spelt or len(part.text) <= 2 + (link == "twice"))
+        if link in ("with", "twice") and words and is_letter:
             changed = _with_letter(words, part.text[0] * 2 if link == "twice" else part.text)
             words, is_guess = changed, is_guess or changed != words
         elif part.is_spelt and is_initials:
@@ -210,7 +104,7 @@ def name_around(tokens: Sequence[Token], span: range) -> range:
             if first <= start and part.is_spelt:
                 start, word = first, first - is_linked - 1
                 if before and word >= 0 and is_name_word(tokens[word]):
-                    is_like = Indel.normalized_similarity(tokens[word].text.upper(), part.text) >= _LIKE
+                    is_like = Indel.normalized_similarity(tokens[word].text.upper(), part.text) >= LIKE
                     start = word if is_like else start
     return range(start, stop)
 
