@@ -87,7 +87,7 @@ def test_bad_settings_are_refused_before_torch_loads(tmp_path):
     program = """
 import sys, meant
 try:
-    meant.train([meant.Example("hi", "hi")], sys.argv[1], meant.Config(slots={"colour": {"type": "number"}}))
+    meant.train([meant.Example("hi", "hi")], sys.argv[1], meant.Config(slots={"colour": {"open": True}}))
 except meant.MeantError as error:
     print(error, "torch" in sys.modules)
 """

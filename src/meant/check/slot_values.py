@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from meant.config import Config
 from meant.data.examples import Dataset, Example
@@ -17,6 +18,8 @@ from meant.values.typed import NO_SETTINGS, read_typed, unreadable
 
 logger = logging.getLogger(__name__)
 
+_ALIKE_FROM = 0.75
+
 
 @dataclass(frozen=True)
 class SlotValues:
@@ -26,8 +29,13 @@ class SlotValues:
 
 
 def learn_values(data: Dataset, config: Config) -> SlotValues:
-    """The config overrules the data's own types. A slot with no list but its examples' values is open."""
-    names = sorted({span.name for example in data for span in example.slots})
+    """The config overrules the data's own types. A slot with no list but its examples' values is open.
+
+    One that the config gives a type needs no example, as a dialogue can ask for it.
+    """
+    shown = {span.name for example in data for span in example.slots}
+    asked = {name: slot.type for name, slot in config.slots.items() if slot.type}
+    names = sorted(shown | asked.keys())
     raise_problems(
         [
             f"{kind}: no example has a slot {excerpt(name)}; the slots are {', '.join(names) or 'none'}"
@@ -36,7 +44,10 @@ def learn_values(data: Dataset, config: Config) -> SlotValues:
             if name not in names
         ]
     )
-    types = {**data.slot_types, **{name: slot.type for name, slot in config.slots.items() if slot.type}}
+    for name in asked.keys() - shown:
+        for meant in get_close_matches(name, shown - asked.keys(), 1, _ALIKE_FROM):
+            logger.warning(f"slots: no example has a slot {excerpt(name)}; did you mean {excerpt(meant)}?")
+    types = {**data.slot_types, **asked}
     problems = [(name, slot.misfits(types.get(name))) for name, slot in config.slots.items()]
     problems += [(name, unreadable(kind, config.language)) for name, kind in types.items()]
     raise_problems([f"slot {name!r}: {problem}" for name, found in problems for problem in found])

@@ -44,9 +44,7 @@ class SlotDecoder:
     def decode(self, tag_scores: Scores, intent: int) -> Decoded:
         if len(self._last) == 1:
             return Decoded([], 1.0)
-        scores = tag_scores + self.intent_bias[intent]
-        scores[0] += self._first
-        scores[-1] += self._last
+        scores = self._scores(tag_scores, intent)
         odds, forward, backward = self._forward_backward(scores)
         marginals = forward * backward
         tags = marginals.argmax(1).tolist()
@@ -70,6 +68,23 @@ class SlotDecoder:
                 probability *= backward.item(stop - 1, last) - going_on
             found.append((span, min(1.0, max(0.0, probability))))
         return Decoded(found, min(1.0, whole))
+
+    def probability(self, tag_scores: Scores, intent: int, allowed: NDArray[np.bool_]) -> float:
+        """Of all the paths that give each word one of the tags that it is `allowed`."""
+        scores = self._scores(tag_scores, intent).astype(np.float64)
+        odds = np.exp(np.maximum(scores - scores.max(1, keepdims=True), _LOWEST))
+        odds[0] *= self._may_start
+        rows = iter(np.stack([odds, odds * allowed], 1))
+        forward = next(rows)
+        for row in rows:
+            forward = (forward / forward[0].sum()).dot(self._odds) * row
+        return min(1.0, float(forward[1].sum() / forward[0].sum()))
+
+    def _scores(self, tag_scores: Scores, intent: int) -> Scores:
+        scores: Scores = tag_scores + self.intent_bias[intent]
+        scores[0] += self._first
+        scores[-1] += self._last
+        return scores
 
     def _along(self, tags: list[int], start: int, stop: int, odds: Scores, forward: Scores) -> float:
         """The forward pass up to `stop`, for the paths that follow `tags` from `start`."""

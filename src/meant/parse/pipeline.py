@@ -18,7 +18,11 @@ from meant.parse.slots.reading import read_slots
 
 def encode(model: Model, heard: Heard) -> list[list[Command]]:
     """The commands of each hypothesis that has words. Only this stage runs the encoder."""
-    return [find_commands(model, *one, heard.profile) for one in heard.spoken]
+    expect, found = heard.question.expect, []
+    for text, words, tokens in heard.spoken:
+        bare = expect and expect.bare(text, words, heard.profile)
+        found.append([bare] if bare else find_commands(model, text, words, tokens, heard.profile))
+    return found
 
 
 def answer(model: Model, heard: Heard, found: Sequence[Sequence[Command]]) -> Result:

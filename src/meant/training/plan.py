@@ -20,6 +20,7 @@ from meant.data.examples import Dataset, Example, SlotLabel
 from meant.data.profiles import ProfileSchema
 from meant.lang import languages
 from meant.lang.cues import CUES, Cues, guess_language, read_cues
+from meant.lang.vocabulary import load_language
 from meant.model.manifest import Manifest, TiedSlots
 from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
@@ -28,6 +29,9 @@ from meant.training.commands import separate
 from meant.training.rows import Labels, Row, Sentence, build_rows, count_words
 from meant.training.schedule import defaults_for
 from meant.training.tied_slots import tie_slots, with_tags
+from meant.values.dates import ANY_TIME
+from meant.values.typed import NO_SETTINGS
+from meant.values.value import Context
 
 logger = logging.getLogger(__name__)
 
@@ -82,6 +86,12 @@ class Plan:
     def label(self, tag: int, intent: int) -> SlotLabel:
         return self.labels.slots[self.tags[tag].slot(intent)]
 
+    def context(self, name: str) -> Context:
+        """For reading and drawing the values of a typed slot."""
+        return Context(
+            load_language(self.config.language), self.config.slots.get(name, NO_SETTINGS), ANY_TIME
+        )
+
     def manifest(self, max_tokens: int) -> Manifest:
         intents = tuple(intent for intent in self.labels.intents if intent is not None)
         tags: list[set[int]] = [set() for _ in self.labels.intents]
@@ -120,7 +130,7 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
     lexicon = build_lexicon(typed_words)
     cues = _cues(config, typed_words, lexicon) if config.spoken else None
     examples, marked = separate(examples, cues)
-    labels = Labels.of(examples)
+    labels = _with_unshown(Labels.of(examples), values)
     rows, dev_rows = build_rows(examples, labels, schema), build_rows(separate(dev, cues)[0], labels, schema)
     tags = tie_slots(rows, len(labels.slots), config.share_slots)
     rows, dev_rows = with_tags(rows, tags), with_tags(dev_rows, tags)
@@ -168,6 +178,12 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
         multi_intents,
         list(filter(None, unlearnt))[:1000],
     )
+
+
+def _with_unshown(labels: Labels, values: SlotValues) -> Labels:
+    """A typed slot that is in no example has tags too. No intent has them, so it must be asked for."""
+    unshown = sorted(values.types.keys() - {label.name for label in labels.slots})
+    return replace(labels, slots=(*labels.slots, *map(SlotLabel, unshown)))
 
 
 def _cues(config: Config, words: Counter[str], lexicon: Lexicon) -> Cues | None:

@@ -13,6 +13,7 @@ from samples import example
 
 from meant.model.crf import SlotDecoder
 from meant.model.manifest import Manifest
+from meant.model.usage import Usage
 from meant.parse.slots.reader import SlotReader
 from meant.sound.pronunciations import build_lexicon
 from meant.text.tags import covered_words
@@ -29,7 +30,7 @@ def lexicon():
     return build_lexicon(Counter(["the"]))
 
 
-def reader(slots, lists=None, language="en"):
+def reader(slots, lists=None, language="en", uses=None):
     """`slots` gives each name its type or its settings. Both intents have them all."""
     slots = {name: given if isinstance(given, dict) else {"type": given} for name, given in slots.items()}
     count = len(slots)
@@ -49,11 +50,11 @@ def reader(slots, lists=None, language="en"):
     )
     size = 2 * count + 1
     decoder = SlotDecoder(np.zeros((2, size)), np.zeros(size), np.zeros((size, size)), np.zeros(size))
-    parts = {"lexicon": lexicon(), "words": {}, "lists": check_lists(lists)}
+    parts = {"lexicon": lexicon(), "words": {}, "lists": check_lists(lists), "usage": Usage(slots=uses or {})}
     return SlotReader(SimpleNamespace(manifest=manifest, decoder=decoder, **parts))
 
 
-def read(marked, slots, lists=None, language="en", now=MONDAY, margin=12.0, intent=0):
+def read(marked, slots, lists=None, language="en", now=MONDAY, margin=12.0, intent=0, uses=None):
     """`margin` is how far the tagger prefers each word's tag to any other."""
     row = example(marked, "first")
     words = split_words(row.text)
@@ -63,7 +64,7 @@ def read(marked, slots, lists=None, language="en", now=MONDAY, margin=12.0, inte
         covered = covered_words(words, span.start, span.end)
         for i in covered:
             scores[i, 0], scores[i, 2 * list(slots).index(span.name) + 1 + (i > covered.start)] = 0, margin
-    reading = reader(slots, lists, language).read(row.text, words, scores, intent, now)
+    reading = reader(slots, lists, language, uses).read(row.text, words, scores, intent, now)
     assert all(row.text[slot.start : slot.end] == slot.text for slot in reading.slots)
     return reading
 
@@ -128,7 +129,7 @@ def test_a_number_that_two_slots_share_is_doubted():
     assert not is_sure(read("[twenty](a) [five](b) inch nails", {"a": "number", "b": "number"}))
 
 
-@pytest.mark.parametrize("marked", ["[tomorrow after lunch](a)", "[every monday](a)", "[before nine pm](a)"])
+@pytest.mark.parametrize("marked", ["[tomorrow after the match](a)", "[every monday](a)"])
 def test_a_span_is_not_cut_down_to_what_is_understood(marked):
     assert values(read(marked, {"a": "datetime"}, margin=2.5)) == {"a": None}
 
@@ -141,9 +142,9 @@ def test_a_span_is_not_cut_down_to_what_is_understood(marked):
         ("[friday afternoon](day)", {"day": "2027-01-08", "hour": {"from": "12:00:00", "to": "18:00:00"}}),
     ],
 )
-def test_words_go_to_the_slot_of_their_type_with_a_doubt(marked, expected):
+def test_words_go_to_the_slot_of_their_type(marked, expected):
     reading = read(marked, {"day": "date", "hour": "time"})
-    assert (values(reading), is_sure(reading)) == (expected, False)
+    assert values(reading) == expected
 
 
 @pytest.mark.parametrize(
@@ -175,8 +176,8 @@ def test_a_number_is_passed_over_where_the_intent_has_no_use_for_one():
 
 
 def test_a_value_that_the_tagger_nearly_took_fills_its_slot():
-    (slot,) = read("send thirty boxes", {"a": "number"}, margin=2).slots
-    assert (slot.value, slot.doubt) == (30, "was found by its type alone")
+    reading = read("send thirty boxes", {"a": "number"}, margin=2)
+    assert (values(reading), reading.probability < 0.5) == ({"a": 30}, True)
 
 
 WORKING = {"type": "datetime", "between": ["08:00", "18:00"]}
@@ -270,7 +271,7 @@ def test_a_span_follows_its_entry(marked, text, value, sure):
     ],
 )
 def test_a_slot_says_how_it_matched_and_its_setting_narrows_that(loosest, expected):
-    marked = "[Radio 4](a) or [radio four](a) or [radio for](a)"
+    marked = "[Radio 4](a), [radio four](a), [radio for](a)"
     slots = read(marked, {"a": {"match": loosest}}, {"a": ["Radio 4"]}).slots
     assert [slot.match for slot in slots] == expected
     assert [slot.value for slot in slots] == [match and "Radio 4" for match in expected]
@@ -288,10 +289,12 @@ def test_an_entry_counts_under_its_own_intents():
 
 
 def test_whether_a_text_fits_a_slot():
-    fits = reader({"day": "date", "drug": None, "name": None}, DRUGS).fits
-    assert [fits("day", "friday", None), fits("day", "metformin", None)] == [True, False]
-    assert [fits("drug", "metformin", None), fits("drug", "friday", None)] == [True, False]
-    assert fits("name", "friday", None) is None
+    value_of = reader({"day": "date", "drug": None, "name": None}, DRUGS).value_of
+    found = {
+        name: [bool(value_of(name, text, None)) for text in ("friday", "metformin")]
+        for name in ("day", "drug", "name")
+    }
+    assert found == {"day": [True, False], "drug": [False, True], "name": [False, False]}
 
 
 EVERY_TYPE = {"start": "datetime", "end": "datetime", "day": "date", "hour": "time", "wait": "duration"}

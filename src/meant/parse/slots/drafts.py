@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from meant.data.examples import SlotLabel
 from meant.model.graphs import Floats
+from meant.model.usage import SlotUse
+from meant.reasons import Doubt
 from meant.text.fields import SlotType
 from meant.text.tags import covered_words
 from meant.text.words import Word
@@ -18,6 +20,12 @@ class TypedSlot(NamedTuple):
     label: SlotLabel
     kind: SlotType
     context: Context
+    use: SlotUse
+
+    @property
+    def takes_ranges(self) -> bool:
+        given = self.context.settings.range
+        return self.use.ranges if given is None else given
 
 
 @dataclass(eq=False)
@@ -31,8 +39,14 @@ class Draft:
     """By the slot's type."""
     match: Match | None = None
     """By its list."""
-    doubt: str | None = None
+    doubt: Doubt | None = None
     """About the span, as the value and the match have their own."""
+    has_own_edges: bool = False
+    """Whether its type says where the value starts and ends. A name's does not."""
+    is_plain: bool = False
+    """Whether the words could be nothing else, whatever the tagger holds."""
+    twin: int | None = None
+    """A tag that would have come to the same."""
 
 
 @dataclass
@@ -42,6 +56,8 @@ class Drafts:
     tag_scores: Floats
     slots: list[Draft]
     """In the order of the text."""
+    read: list[tuple[int, int]] = field(default_factory=list)
+    """Where a value's words reach past its slot, as a unit may."""
 
     def add(self, draft: Draft) -> None:
         """It replaces those that it overlaps."""

@@ -36,7 +36,7 @@ def read_command(
                 row[1::2] = np.maximum(row[1::2], row[2::2])
         part[:, 0] -= eagerness
         said = [words[i] for i in positions]
-        reading = reader.read(_only(command.text, said), said, part, intent, now)
+        reading = reader.read(only(command.text, said), said, part, intent, now)
         reading = _doubt_hesitations(reading, command.text, said)
         return reading._replace(slots=tuple(_in_text(slot, command.text) for slot in reading.slots))
 
@@ -45,7 +45,7 @@ def read_command(
     return read([i for i in range(len(words)) if i not in excluded]), ruled_out
 
 
-def _only(text: str, kept: Sequence[Word]) -> str:
+def only(text: str, kept: Sequence[Word]) -> str:
     """The text with spaces in place of its other words, so that offsets hold."""
     characters, spared = list(text), {word.start for word in kept}
     for word in split_words(text):

@@ -3,6 +3,7 @@
 from collections.abc import Container, Mapping
 
 from meant.parse.slots.drafts import Draft, Drafts
+from meant.reasons import Doubt
 from meant.text.tags import covered_words
 from meant.values.lists import EntryList, Match
 
@@ -38,7 +39,7 @@ def rescue(drafts: Drafts, lists: Mapping[int, EntryList], unread: list[Draft]) 
         for tag in lists.keys() - {other.tag for other in settled}:
             if draft in drafts.slots and (found := _search(drafts, draft, lists[tag], settled, itself=True)):
                 name = drafts.unlikely(tag, *found[:2])
-                name.match, name.doubt = found[2], "was found by its list alone"
+                name.match, name.doubt = found[2], Doubt("unsure_slot", "was found by its list alone")
                 drafts.add(name)
                 settled.append(name)
 

@@ -4,6 +4,7 @@ import copy
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import combinations_with_replacement, zip_longest
@@ -13,45 +14,55 @@ from meant.errors import MeantError, excerpt
 from meant.lang.vocabulary import load_language
 from meant.model.graphs import Floats
 from meant.model.store import Model
+from meant.model.usage import title
 from meant.parse.result import DIGITS, Slot
+from meant.parse.slots.certainty import weigh_values
 from meant.parse.slots.drafts import Draft, Drafts, TypedSlot
 from meant.parse.slots.listed import look_up, rescue
+from meant.parse.slots.ranges import settle_ranges
+from meant.parse.slots.repeats import settle_repeats
 from meant.parse.slots.spans import SpanRepair
+from meant.parse.slots.units import doubt_unit
 from meant.reasons import Doubt, Reason
 from meant.text.fields import SlotType
-from meant.text.tags import WordSpan, covered_words
+from meant.text.tags import WordSpan
 from meant.text.words import Word, split_words, word_forms
 from meant.values.agreement import Moment, agree
+from meant.values.codes import read_piece
 from meant.values.dates import ANY_TIME
 from meant.values.entries import Lists
 from meant.values.lists import EntryList
-from meant.values.mentions import TooManyValues
+from meant.values.mentions import Mention, MentionFinder, TooManyValues
 from meant.values.settings import SlotSettings
 from meant.values.tokens import tokenise
-from meant.values.typed import MOMENT_TYPES, NO_SETTINGS, read_text, read_tokens
+from meant.values.typed import MOMENT_TYPES, NO_SETTINGS, SPELT_TYPES, read_text, read_tokens, why_unread
 from meant.values.value import Context, Value
 
-_SURE_FROM = 0.5
 _MAX_HINTED = 100
 _MAX_MISHEARD = 6
 # What spelling an entry adds to a word's tag score. The tagger has its own view of a word that it has seen.
 _SEEN_WORD_BONUS, _NEW_WORD_BONUS = 2.0, 6.0
 # What Kaldi and Vosk write for a word outside their vocabulary.
 _UNHEARD = re.compile(r"[<\[] ?unk ?[>\]]", re.IGNORECASE)
+_TOO_MANY = Reason("unused_words", warning="there are too many numbers and dates to check the slots against")
+UNLISTED = Doubt("no_value", "is not in the slot's list")
 
 
 class Reading(NamedTuple):
     slots: tuple[Slot, ...]
     probability: float
-    """Of the whole sequence of tags, so a slot that may have been missed lowers it too."""
+    """That all the values are right, and that no slot was missed."""
     reasons: tuple[Reason, ...] = ()
     """Those that are no one slot's doubt."""
+    read: Sequence[tuple[int, int]] = ()
+    """Where a value's words reach past its slot, as a unit may."""
 
 
 class SlotReader:
     def __init__(self, model: Model) -> None:
         self._manifest, self._decoder = model.manifest, model.decoder
         self._lexicon, self._known = model.lexicon, model.words
+        self._usage, self._language = model.usage, load_language(model.manifest.language)
         self.names = tuple(dict.fromkeys(label.name for label in model.manifest.slots))
         self._lists = self._indexed(model.lists)
 
@@ -96,20 +107,37 @@ class SlotReader:
         return self._manifest.slot_settings.get(name, NO_SETTINGS)
 
     def _context(self, name: str, now: datetime | None) -> Context:
-        return Context(load_language(self._manifest.language), self._settings(name), now)
+        return Context(self._language, self._settings(name), now)
+
+    def entries(self, name: str) -> EntryList | None:
+        return self._lists.get(name)
 
     def _entries(self, tag: int, intent: int) -> EntryList | None:
         entries = self._lists.get(self._manifest.label(tag, intent).name)
         return entries and entries.under(self._manifest.intents[intent])
 
-    def fits(self, name: str, text: str, now: datetime | None) -> bool | None:
-        """Whether the whole text is a value of the slot. `None` where any text may be."""
+    def value_of(self, name: str, text: str, now: datetime | None) -> Value | None:
+        """What the whole text is to the slot's type or list. Part of a code has the value `None`."""
         kind, entries = self._manifest.slot_types.get(name), self._lists.get(name)
-        if kind and read_text(kind, text, self._context(name, now or ANY_TIME)):
-            return True
-        if entries and (match := entries.find(word_forms(text))) and not match.is_rough:
-            return True
-        return False if kind or (entries and name not in self._manifest.open_lists) else None
+        context = self._context(name, now or ANY_TIME)
+        if kind and (value := read_text(kind, text, context)):
+            return value
+        if (
+            entries
+            and kind not in SPELT_TYPES
+            and (match := entries.find(word_forms(text)))
+            and not match.is_rough
+        ):
+            return Value(match.value)
+        return Value(None) if kind in ("code", "phone") and read_piece(kind, text, context) else None
+
+    def mentions(self, name: str, text: str, now: datetime | None) -> list[Mention]:
+        """The values in the text that are of the slot's type."""
+        if kind := self._manifest.slot_types.get(name):
+            tokens = tokenise(text, self._language, spelt=kind in SPELT_TYPES)
+            with suppress(TooManyValues):
+                return MentionFinder().find(kind, tokens, self._context(name, now or ANY_TIME))
+        return []
 
     def read(
         self,
@@ -125,9 +153,14 @@ class SlotReader:
             found, whole = self._decoder.decode(tag_scores, intent)
         tagged = [Draft(span.slot, words[span.start].start, words[span.stop - 1].end, p) for span, p in found]
         drafts = Drafts(text, words, tag_scores, tagged)
-        warnings = self._find_values(drafts, intent, now) if self._lists or self._manifest.slot_types else []
-        slots = tuple([self._slot(text, draft, intent, now) for draft in drafts.slots])
-        return Reading(slots, whole, tuple(Reason("unused_words", warning=warning) for warning in warnings))
+        reasons = []
+        if self._lists or self._manifest.slot_types:
+            reasons = self._find_values(drafts, intent, now)
+            whole = weigh_values(self._decoder, drafts, [span for span, _ in found], whole, intent)
+        slots = [self._slot(text, draft, intent, now) for draft in drafts.slots]
+        return Reading(
+            settle_repeats(text, slots, self._usage, self._language), whole, tuple(reasons), drafts.read
+        )
 
     def _with_entries(
         self, tag_scores: Floats, words: Sequence[Word], spans: Sequence[WordSpan], intent: int
@@ -148,9 +181,9 @@ class SlotReader:
                     helped[i, 2 * tag + 1 + (i > start)] += bonus
         return helped
 
-    def _find_values(self, drafts: Drafts, intent: int, now: datetime | None) -> list[str]:
-        """Give the slots their entries and values, and mend their spans. Returns the warnings."""
-        manifest, warnings = self._manifest, []
+    def _find_values(self, drafts: Drafts, intent: int, now: datetime | None) -> list[Reason]:
+        """Give the slots their entries and values, and mend their spans."""
+        manifest, reasons = self._manifest, []
         tags = (*manifest.intent_tags[intent], *(draft.tag for draft in drafts.slots))
         labels = {tag: manifest.label(tag, intent) for tag in tags}
         lists = {tag: entries for tag in labels if (entries := self._entries(tag, intent))}
@@ -159,7 +192,7 @@ class SlotReader:
         }
         # Without the caller's time, spans are still found as if there were one.
         typed = {
-            tag: TypedSlot(label, kind, self._context(label.name, now or ANY_TIME))
+            tag: TypedSlot(label, kind, self._context(label.name, now or ANY_TIME), self._usage.of(label))
             for tag, label in labels.items()
             if (kind := manifest.slot_types.get(label.name))
         }
@@ -168,41 +201,27 @@ class SlotReader:
         try:
             if repair:
                 repair.follow_values()
+                settle_ranges(drafts, typed)
             unread = [
                 d for d in drafts.slots if not d.value and not d.match and (d.tag in typed or d.tag in closed)
             ]
             rescue(drafts, closed, unread)
-            warnings = repair.take_missed() if repair else []
+            if repair:
+                reasons = repair.take_missed()
+                settle_ranges(drafts, typed)
         except TooManyValues:
-            warnings = ["there are too many numbers and dates to check the slots against"]
-        self._rescore(drafts, intent)
+            reasons = [_TOO_MANY]
         _settle_moments(drafts, typed)
-        return warnings
-
-    def _rescore(self, drafts: Drafts, intent: int) -> None:
-        """Where the tagger only wavered over a slot's edges, the value's own edges settle it."""
-        unsure = {
-            WordSpan(draft.tag, covered.start, covered.stop): draft
-            for draft in drafts.slots
-            if draft.value and not draft.doubt and draft.probability < _SURE_FROM
-            if (covered := covered_words(drafts.words, draft.start, draft.end))
-        }
-        if not unsure:
-            return
-        helped = drafts.tag_scores.copy()
-        for _, start, stop in unsure:
-            # Any slot gains, so that a doubt about which one it is stays.
-            helped[start, 1::2] += _SEEN_WORD_BONUS
-            helped[start + 1 : stop, 2::2] += _NEW_WORD_BONUS
-        for span, probability in self._decoder.decode(helped, intent).spans:
-            if span in unsure:
-                unsure[span].probability = max(unsure[span].probability, probability)
+        for draft in drafts.slots:
+            if draft.value and not draft.doubt:
+                draft.doubt = _doubt_kind(draft.value, typed[draft.tag])
+        return reasons
 
     def _slot(self, text: str, draft: Draft, intent: int, now: datetime | None) -> Slot:
         name, role, group = self._manifest.label(draft.tag, intent)
         kind, said, match = self._manifest.slot_types.get(name), text[draft.start : draft.end], None
         if any(mark.start() < draft.end and draft.start < mark.end() for mark in _UNHEARD.finditer(text)):
-            found = Value(None, doubt="the recogniser did not know the word")
+            found = Value(None, doubt=Doubt("no_value", "the recogniser did not know the word"))
         elif draft.value:
             found = draft.value
         elif match := draft.match:
@@ -211,42 +230,49 @@ class SlotReader:
         elif kind:
             found = self._misheard(kind, said, self._context(name, now))
         elif name in self._lists and name not in self._manifest.open_lists:
-            found = Value(None, doubt="is not in the slot's list")
+            found = Value(None, doubt=UNLISTED)
         else:
             found = Value(unicodedata.normalize("NFC", said))
-        doubt = draft.doubt or found.doubt
-        if doubt and not isinstance(doubt, Doubt):
-            doubt = Doubt(
-                "no_value" if found.value is None else "unsure_slot" if draft.doubt else "ambiguous", doubt
-            )
         confidence = round(draft.probability, DIGITS)
         return Slot(
             *(name, said, draft.start, draft.end, found.value, confidence, role, group, kind),
             match=match.kind if match else None,
             alternatives=found.alternatives,
             unit=found.unit,
-            doubt=doubt if isinstance(doubt, Doubt) else None,
+            doubt=draft.doubt or found.doubt,
         )
 
     def _misheard(self, kind: SlotType, text: str, context: Context) -> Value:
         """A recogniser may write `to pm` or `for tea`. What it reads as with a number there is a guess."""
         words = split_words(text)
         for first, last in combinations_with_replacement(
-            range(len(words)) if len(words) <= _MAX_MISHEARD else (), 2
+            range(len(words)) if len(words) <= _MAX_MISHEARD and kind not in SPELT_TYPES else (), 2
         ):
             number = self._lexicon.number(word.form for word in words[first : last + 1])
             mended = f"{text[: words[first].start]}{number}{text[words[last].end :]}"
             if number and (found := read_text(kind, mended, context)):
-                return found._replace(doubt=f"was read as {excerpt(mended)}, which sounds the same")
-        pattern = " that fits the slot's `pattern`" if context.settings.pattern else ""
-        return Value(None, doubt=f"is not read as a {kind}{pattern}")
+                return found._replace(
+                    doubt=Doubt("misheard", f"was read as {excerpt(mended)}, which sounds the same")
+                )
+        return Value(None, doubt=why_unread(kind, text, context))
+
+
+def _doubt_kind(value: Value, slot: TypedSlot) -> Doubt | None:
+    """Whether it is a kind of value that the slot does not hold."""
+    if isinstance(value.value, dict) and not slot.takes_ranges:
+        return Doubt("range", "is a range, and the slot takes one value")
+    return doubt_unit(value, slot) if slot.kind == "number" else None
 
 
 def _settle_moments(drafts: Drafts, typed: Mapping[int, TypedSlot]) -> None:
     """Give dates and times their final values, which may depend on each other."""
     moments = {}
     for draft in drafts.slots:
-        if not draft.value or (slot := typed[draft.tag]).kind not in MOMENT_TYPES:
+        if (
+            not draft.value
+            or draft.value.value is None
+            or (slot := typed[draft.tag]).kind not in MOMENT_TYPES
+        ):
             continue
         context = slot.context
         tokens = tokenise(drafts.text, context.language, draft.start, draft.end)
@@ -254,10 +280,13 @@ def _settle_moments(drafts: Drafts, typed: Mapping[int, TypedSlot]) -> None:
             context = replace(context, now=None)
             draft.value = read_tokens(slot.kind, tokens, context)
         if not draft.value:
-            draft.value = Value(None, doubt="needs the caller's time, as `now` in the request")
+            draft.value = Value(
+                None, doubt=Doubt("no_value", "needs the caller's time, as `now` in the request")
+            )
             continue
-        label = " ".join(filter(None, slot.label))
-        moments[draft] = Moment(label, slot.kind, draft.start, draft.end, context, draft.value, tokens)
+        moments[draft] = Moment(
+            title(slot.label), slot.kind, draft.start, draft.end, context, draft.value, tokens
+        )
     agree(drafts.text, list(moments.values()))
     for draft, moment in moments.items():
         draft.value = moment.value

@@ -5,8 +5,10 @@ from itertools import pairwise
 
 from meant.errors import excerpt
 from meant.parse.slots.drafts import Draft, Drafts, TypedSlot
+from meant.reasons import Doubt, Reason
 from meant.text.fields import SlotType
 from meant.values.mentions import Mention, MentionFinder, is_link, is_period, overlapping, spelt_run
+from meant.values.spelling import without_lead
 from meant.values.tokens import Token, tokenise
 from meant.values.typed import MOMENT_TYPES, SPELT_TYPES, read_text
 
@@ -15,7 +17,7 @@ _MAX_ODDS_AGAINST = 4.0
 # A tagger that is this sure of a span has learnt that the words which the grammar lacks belong to it.
 _KEEP_FROM = 0.9
 # Where several types could take the same words, the one that asks most of them has them.
-_PRECEDENCE = ("phone", "code", "datetime", "date", "time", "duration", "ordinal", "number")
+_PRECEDENCE = ("email", "phone", "code", "datetime", "date", "time", "duration", "ordinal", "number", "name")
 
 
 class SpanRepair:
@@ -33,32 +35,44 @@ class SpanRepair:
             if draft.tag in self._typed and (not draft.match or draft.match.kind == "sound"):
                 self._follow(draft)
         self._doubt_cut_numbers()
-        self._part_repeats()
 
-    def take_missed(self) -> list[str]:
-        """Give slots to the values that have none, and warn of those that are left."""
+    def take_missed(self) -> list[Reason]:
+        """Give slots to the values that have none, and name those that are left."""
         edges = [0, *(edge for d in self._drafts.slots for edge in (d.start, d.end)), len(self._text)]
-        warnings = []
+        reasons = []
         for mention, kind in [
             m for gap in zip(edges[::2], edges[1::2], strict=True) for m in self._find(*gap)
         ]:
             start, end, _ = mention
+            if any(left <= start and end <= right for left, right in self._drafts.read):
+                continue
             odds = {tag: self._drafts.log_odds(tag, start, end) for tag in self._unfilled(kind)}
             tag = max(odds, key=odds.__getitem__, default=None)
             is_let_go = any(start < span.stop and span.start < end for span in self._let_go)
-            if tag is None or (odds[tag] < -_MAX_ODDS_AGAINST and not is_let_go and not self._is_plain(tag)):
-                warnings.append(f"{excerpt(self._text[start:end])} reads as a {kind}, and no slot took it")
-                continue
-            draft = self._drafts.unlikely(tag, start, end)
-            draft.value = read_text(kind, self._text[start:end], self._typed[tag].context)
-            draft.doubt = None if self._is_plain(tag) else "was found by its type alone"
-            self._drafts.add(draft)
-        return warnings
+            if tag is not None and (odds[tag] >= -_MAX_ODDS_AGAINST or is_let_go or self._is_plain(tag)):
+                draft = self._drafts.unlikely(tag, start, end)
+                draft.value = (
+                    read_text(kind, self._text[start:end], self._typed[tag].context) or mention.value
+                )
+                draft.has_own_edges, draft.is_plain = True, self._is_plain(tag)
+                if is_let_go and len(odds) > 1:
+                    draft.doubt = Doubt("unsure_slot", "the model is unsure which slot this is")
+                self._drafts.add(draft)
+            elif kind != "name":  # "I'm" and "it's" come before much else than names.
+                warning = f"{excerpt(self._text[start:end])} reads as a {kind}, and no slot took it"
+                reasons.append(Reason("unused_words", None, start, end, warning))
+        return reasons
 
     def _is_plain(self, tag: int) -> bool:
-        """Whether a value of this slot could be nothing else: a code of its pattern, in its only slot."""
-        _, kind, context = self._typed[tag]
-        return bool(context.settings.pattern) and sum(s.kind == kind for s in self._typed.values()) == 1
+        """Whether a value of this slot could be nothing else, as a code of its pattern in its only slot."""
+        _, kind, context, _ = self._typed[tag]
+        is_marked = context.settings.pattern or kind == "email"
+        alike = (
+            s
+            for s in self._typed.values()
+            if (s.kind, s.context.settings.pattern) == (kind, context.settings.pattern)
+        )
+        return bool(is_marked) and len([*alike]) == 1
 
     def _tokens(self, kind: SlotType, start: int, end: int) -> list[Token]:
         return tokenise(self._text, self._language, start, end, spelt=kind in SPELT_TYPES)
@@ -67,27 +81,31 @@ class SpanRepair:
         return self._drafts.unfilled(tag for tag, slot in self._typed.items() if slot.kind in kinds)
 
     def _merge(self) -> None:
-        """Two pieces of one slot, as `forty` and `five`, are one if they read as one value."""
+        """Two pieces of one slot, as in `forty five` or `four to six`, are one if they read as one value."""
         for first, second in reversed(list(pairwise(self._drafts.slots))):
             if first.tag != second.tag or first.tag not in self._typed or first.match or second.match:
                 continue
-            _, kind, context = self._typed[first.tag]
+            _, kind, context, _ = self._typed[first.tag]
             gap = self._tokens(kind, first.end, second.start)
             whole = all(t.meanings for t in gap) and read_text(
                 kind, self._text[first.start : second.end], context
             )
-            if whole and not isinstance(whole.value, dict) and not whole.unit and (kind != "code" or not gap):
+            if whole and (not whole.unit or gap) and (kind not in ("code", "name") or not gap):
                 first.end, first.probability = second.end, min(first.probability, second.probability)
                 self._drafts.add(first)
 
     def _follow(self, draft: Draft) -> None:
-        _, kind, context = self._typed[draft.tag]
+        _, kind, context, _ = self._typed[draft.tag]
         tokens = self._tokens(kind, *self._drafts.room(draft))
         if not (span := overlapping(tokens, draft.start, draft.end)):
             return
-        if kind == "date" and self._unfilled("time", "datetime"):
+        if kind == "date" and not self._has_clock():
             span = self._without_period(draft, tokens, span)
-        draft.value = self._finder.read(kind, tokens, span, context)
+        elif kind in SPELT_TYPES and (said := without_lead(tokens[span.start : span.stop])):
+            self._drafts.read.append((draft.start, draft.end))
+            draft.start, draft.end = max(draft.start, said[0].start), min(draft.end, said[-1].end)
+            span = overlapping(tokens, draft.start, draft.end)
+        draft.value, draft.has_own_edges = self._finder.read(kind, tokens, span, context), kind != "name"
         first, last = tokens[span[0]], tokens[span[-1]]
         if first.start < draft.start or last.end > draft.end:  # It cuts a number, or a phrase.
             part = read_text(kind, self._text[draft.start : draft.end], context)
@@ -102,10 +120,18 @@ class SpanRepair:
         if not draft.value:
             self._trim(draft, tokens, span)
         elif kind in SPELT_TYPES and (run := spelt_run(kind, tokens, span)) != span:
-            draft.doubt = f"is only part of {excerpt(self._text[tokens[run[0]].start : tokens[run[-1]].end])}"
+            whole = self._text[tokens[run[0]].start : tokens[run[-1]].end]
+            draft.doubt = Doubt("unused_words", f"is only part of {excerpt(whole)}")
+
+    def _has_clock(self) -> bool:
+        return any(
+            self._typed[d.tag].kind in ("time", "datetime")
+            for d in self._drafts.slots
+            if d.tag in self._typed
+        )
 
     def _without_period(self, draft: Draft, tokens: Sequence[Token], span: range) -> range:
-        """The `afternoon` of `Friday afternoon` is left to the intent's slot for a time."""
+        """The `afternoon` of `Friday afternoon` is no part of a date. It is a time, or is left over."""
         rest = [i for i in span[:-1] if not is_link(tokens[i])]
         if not rest or not is_period(tokens[span[-1]]) or {"this", "last"} & {*tokens[rest[-1]].meanings}:
             return span
@@ -117,16 +143,16 @@ class SpanRepair:
         """A span that already gives the value stays as the examples taught it."""
         old, new, kind = draft.value, wider.value, self._typed[draft.tag].kind
         if old and (old.value, old.doubt) == (new.value, new.doubt):
-            draft.value = old._replace(unit=old.unit or new.unit)
+            draft.value = old if old.unit or old.measure else new
+            self._drafts.read += [wider[:2]] * (kind != "date")
             return True
         if old and kind in MOMENT_TYPES:
             said = [token for token in tokens if wider.start <= token.start < wider.end]
             added = [token for token in said if not draft.start <= token.start < draft.end]
-            makes_range = isinstance(new.value, dict) and any("until" in token.meanings for token in added)
-            if makes_range or (kind == "datetime" and self._joins_day_and_time(draft, wider)):
+            if kind == "datetime" and self._joins_day_and_time(draft, wider):
                 return False
             if self._unfilled("number") and [token.meanings[-1].isdecimal() for token in added] == [True]:
-                draft.doubt = f"{excerpt(added[0].text)} may be a number of its own"
+                draft.doubt = Doubt("ambiguous", f"{excerpt(added[0].text)} may be a number of its own")
         draft.start, draft.end, draft.value = min(wider.start, draft.start), max(wider.end, draft.end), new
         return True
 
@@ -138,7 +164,7 @@ class SpanRepair:
 
     def _trim(self, draft: Draft, tokens: Sequence[Token], span: range) -> None:
         """What is left out must be another slot's, or words that the tagger was unsure of."""
-        _, kind, context = self._typed[draft.tag]
+        _, kind, context, _ = self._typed[draft.tag]
         kept = max(
             self._finder.find(kind, tokens, context, span), key=lambda m: m.end - m.start, default=None
         )
@@ -165,43 +191,23 @@ class SpanRepair:
             return
         draft.start, draft.end, draft.value = kept
         if dropped:
-            draft.doubt = f"{excerpt(dropped[0].text)} beside it was not understood"
+            draft.doubt = Doubt("unused_words", f"{excerpt(dropped[0].text)} beside it was not understood")
 
     def _doubt_cut_numbers(self) -> None:
         for first, second in pairwise(self._drafts.slots):
             if first.tag in self._typed or second.tag in self._typed:
                 for token in self._tokens("number", first.start, second.end):
                     if token.is_numeral and token.start < first.end and second.start < token.end:
-                        first.doubt = second.doubt = f"is part of the number {excerpt(token.text)}"
-
-    def _part_repeats(self) -> None:
-        """Where a date or time has two values and a slot like it has none, one of them is that slot's."""
-        moments = [d for d in self._drafts.slots if d.value and self._typed[d.tag].kind in MOMENT_TYPES]
-        for pair in pairwise(sorted(moments, key=lambda draft: draft.tag)):
-            first, second = pair
-            _, kind, context = self._typed[first.tag]
-            spare = [tag for tag in self._unfilled(kind) if self._typed[tag].context == context]
-            if first.tag != second.tag or not spare or first.value == second.value:
-                continue
-            if all(token.meanings[:1] == ("and",) for token in self._tokens(kind, first.end, second.start)):
-                continue
-            log_odds = self._drafts.log_odds
-            gains = {
-                (draft, tag): log_odds(tag, draft.start, draft.end)
-                - log_odds(draft.tag, draft.start, draft.end)
-                for draft in pair
-                for tag in spare
-            }
-            moved, tag = max(gains, key=gains.__getitem__)
-            moved.tag, moved.doubt = tag, "the model is unsure which slot this is"
-            moved.probability = min(moved.probability, 1 - moved.probability)
+                        first.doubt = second.doubt = Doubt(
+                            "ambiguous", f"is part of the number {excerpt(token.text)}"
+                        )
 
     def _find(self, start: int, end: int, beside: Mention | None = None) -> list[tuple[Mention, SlotType]]:
         """The values in this part of the text that are of one of the intent's types."""
         found: list[tuple[Mention, SlotType]] = []
         tokens: dict[bool, list[Token]] = {}
         slots = {(slot.kind, slot.context.settings.pattern): slot for slot in self._typed.values()}
-        for _, kind, context in sorted(slots.values(), key=lambda slot: _PRECEDENCE.index(slot.kind)):
+        for _, kind, context, _ in sorted(slots.values(), key=lambda slot: _PRECEDENCE.index(slot.kind)):
             if (spelt := kind in SPELT_TYPES) not in tokens:
                 tokens[spelt] = self._tokens(kind, start, end)
             taken = sorted(m[:2] for m in (beside, *(mention for mention, _ in found)) if m)

@@ -11,10 +11,13 @@ from meant.text.tags import Cue
 from meant.text.words import Forms, word_forms
 from meant.training.plan import Plan
 from meant.training.rows import Row, Sentence, count_words
+from meant.values.typed import RANGE_TYPES, draw_phrase, read_text
 
 Augmentation = Callable[[Row, random.Random], Sequence[Row]]
 
 _MAX_LISTED = 5000
+# The share of a typed slot's new values that its type draws, and the share of those that are ranges.
+_FROM_TYPE, _BOUNDED = 0.8, 0.08
 
 
 @dataclass(frozen=True)
@@ -52,9 +55,23 @@ class Corpus:
         return next((other for _ in range(5) if (other := self.draw_value(intent, tag, rng)) != value), ())
 
     def draw_value(self, intent: int, tag: int, rng: random.Random) -> Forms:
-        """Half the time it is a list entry that no example has, where there are any."""
-        listed = self._listed[tag]
-        return rng.choice(listed if listed and rng.random() < 0.5 else self._values[intent, tag])
+        """Half the time it is a list entry that no example has, or else mostly a value of its type."""
+        if (listed := self._listed[tag]) and rng.random() < 0.5:
+            return rng.choice(listed)
+        own = rng.choice(self._values[intent, tag])
+        name = self.plan.label(tag, intent).name
+        return (rng.random() < _FROM_TYPE and self.draw_typed(name, rng, like=own)) or own
+
+    def draw_typed(self, name: str, rng: random.Random, like: Forms = ()) -> Forms:
+        """No words, where the slot has no type. It has the unit of `like`, and is a range if that is one."""
+        if not (kind := self.plan.values.types.get(name)):
+            return ()
+        context = self.plan.context(name)
+        old = read_text(kind, " ".join(like), context) if kind in RANGE_TYPES else None
+        bounded = rng.random() < (0.7 if old and isinstance(old.value, dict) else _BOUNDED)
+        forms = word_forms(draw_phrase(kind, context, rng, bounded=bounded, names=self.plan.lexicon.words))
+        unit = word_forms(old.unit or "") if old and forms else ()
+        return (*forms, *unit) if like[len(like) - len(unit) :] == unit else (*unit, *forms)
 
     @cached_property
     def _values(self) -> dict[tuple[int, int], list[Forms]]:

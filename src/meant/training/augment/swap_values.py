@@ -1,4 +1,4 @@
-"""Giving a slot another of its values, from other examples or from its list."""
+"""Giving a slot another of its values, from other examples, its list or its type."""
 
 import random
 
@@ -16,7 +16,10 @@ def swap_values(corpus: Corpus) -> Augmentation:
         moved, position = [], 0
         for slot, start, stop in spans:
             words += forms[position:start]
-            value = corpus.draw_value(row.intent, slot, rng) if rng.random() < rate else forms[start:stop]
+            # The examples' few numbers would tell two typed slots apart, which only the context must do.
+            is_typed = corpus.plan.label(slot, row.intent).name in corpus.plan.values.types
+            is_kept = rng.random() < (1 - rate) ** (1 + 2 * is_typed)
+            value = forms[start:stop] if is_kept else corpus.draw_value(row.intent, slot, rng)
             moved.append(WordSpan(slot, len(words), len(words) + len(value)))
             words += value
             position = stop

@@ -1,0 +1,41 @@
+"""A slot that is filled twice: a choice, a list that the examples have, or words that were misread."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from meant.data.examples import SlotLabel
+from meant.lang.vocabulary import Language
+from meant.model.usage import Usage
+from meant.parse.result import Slot
+from meant.reasons import Doubt
+from meant.values.tokens import tokenise
+
+_CHOICE = Doubt("ambiguous", "is a choice of several values")
+_TWICE = Doubt("ambiguous", "was given twice")
+
+
+def label_of(slot: Slot) -> SlotLabel:
+    return SlotLabel(slot.name, slot.role, slot.group)
+
+
+def settle_repeats(text: str, slots: Sequence[Slot], usage: Usage, language: Language) -> tuple[Slot, ...]:
+    if len(slots) < 2 or len({*map(label_of, slots)}) == len(slots):
+        return tuple(slots)
+    kept = [slots[0]]
+    for slot in slots[1:]:
+        last = kept[-1]
+        gap = tokenise(text, language, last.end, slot.start) if label_of(last) == label_of(slot) else ()
+        if any("or" in token.meanings for token in gap):
+            others = (*last.alternatives, *[slot.value] * (slot.value is not None))
+            said = text[last.start : slot.end]
+            kept[-1] = replace(last, text=said, end=slot.end, alternatives=others, doubt=_CHOICE)
+        else:
+            kept.append(slot)
+    values = Counter(label for label, _ in {(label_of(slot), repr(slot.value)) for slot in kept})
+
+    def is_once_too_often(slot: Slot) -> bool:
+        repeats = usage.of(label_of(slot)).repeats
+        return values[label_of(slot)] > 1 and (bool(slot.type) if repeats is None else not repeats)
+
+    return tuple(replace(s, doubt=s.doubt or _TWICE) if is_once_too_often(s) else s for s in kept)

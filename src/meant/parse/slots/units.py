@@ -1,0 +1,42 @@
+"""Whether a number counts what its slot counts: `two minutes` are no people."""
+
+from meant.errors import excerpt
+from meant.model.usage import title
+from meant.parse.slots.drafts import TypedSlot
+from meant.reasons import Doubt
+from meant.text.words import word_forms
+from meant.values.tokens import tokenise
+from meant.values.value import Context, Value
+
+# So many letters tell nouns apart, and leave most plurals like their singulars.
+_STEM = 4
+_MEASURE = "="
+
+
+def units_of(value: Value | None, context: Context) -> set[str]:
+    """A unit's measure, or else the stems of its words. Hours are not minutes, so time has no one measure."""
+    if not value or not (value.unit or value.measure):
+        return set()
+    if value.measure and value.measure != "time":
+        return {_MEASURE + value.measure}
+    tokens = tokenise(value.unit or "", context.language)
+    if value.measure:
+        return {_MEASURE + meaning for token in tokens for meaning in token.meanings[:1]}
+    return {_stem(token.text.lower()) for token in tokens if not token.meanings}
+
+
+def doubt_unit(value: Value, slot: TypedSlot) -> Doubt | None:
+    """A unit fits if the examples or the slot's name have it. Where they have no measure, most do."""
+    if slot.use.units is None and not value.measure:
+        return None
+    said, seen = units_of(value, slot.context), set(slot.use.units or ())
+    named = {mark + _stem(word) for word in word_forms(title(slot.label)) for mark in ("", _MEASURE)}
+    if not said or said & seen or {one[: _STEM + one.startswith(_MEASURE)] for one in said} & named:
+        return None
+    if value.measure not in (None, "time") and not any(unit.startswith(_MEASURE) for unit in seen):
+        return None
+    return Doubt("unused_words", f"counts {excerpt(value.unit or value.measure)}, and no example of it does")
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:_STEM]
