@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from meant.data.examples import SlotLabel
 from meant.errors import excerpt
@@ -67,7 +68,7 @@ class Poll:
 
     def with_others(self, slot: Slot) -> Slot:
         """The slot with all other values as its alternatives, and the support of each."""
-        support, values = Counter[Hashable](), {}
+        support, values = defaultdict[Hashable, float](float), dict[Hashable, Any]()
         for other, weight in zip(self._slots, self._weights, strict=True):
             senses = (other.value, *other.alternatives) if other and other.value is not None else ()
             for i, value in enumerate(senses):
@@ -76,7 +77,7 @@ class Poll:
                     weight * (_OTHER_SENSE if i else 1) / (1 + _OTHER_SENSE * (len(senses) - 1))
                 )
         first = list(dict.fromkeys(map(self._meaning, (slot.value, *slot.alternatives))))
-        ranked = [*first, *(m for m, _ in support.most_common() if m not in first)][: MAX_ALTERNATIVES + 1]
+        ranked = [*first, *sorted((m for m in support if m not in first), key=lambda m: -support[m])][: MAX_ALTERNATIVES + 1]
         return replace(
             slot,
             alternatives=tuple(values[meaning] for meaning in ranked[1:] if meaning in values),

@@ -1,0 +1,63 @@
+"""Slots that may all hold a number, in new orders: "for four at six" and "at four for six"."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+
+from meant.text.words import word_forms
+from meant.training.augment.corpus import Augmentation, Corpus
+from meant.training.rows import Row, Sentence
+from meant.values.typed import draw_phrase, read_text
+
+_NUMBER_LIKE = ("number", "ordinal", "time", "datetime", "duration")
+# For each row of the data, so many are made. They all go to the intents that have two such slots.
+_SHARE, _MOST = 0.3, 3
+
+
+def cross_values(corpus: Corpus) -> Augmentation:
+    """Sentences that start as the row does, and go on with the slots of other examples."""
+    plan = corpus.plan
+    phrases: dict[int, dict[int, list[Sentence]]] = defaultdict(lambda: defaultdict(list))
+    for row in corpus.rows:
+        for tag, phrase in _phrases(row.typed):
+            phrases[row.intent][tag].append(phrase)
+
+    def kind(intent: int, tag: int) -> str | None:
+        return plan.values.types.get(plan.label(tag, intent).name)
+
+    alike = {i: [tag for tag in tags if kind(i, tag) in _NUMBER_LIKE] for i, tags in phrases.items()}
+    crossed = sum(len(alike.get(row.intent, ())) > 1 for row in corpus.rows)
+    rate = min(_MOST, _SHARE * len(corpus.rows) / max(1, crossed)) if plan.config.swap_values else 0
+
+    def renewed(phrase: Sentence, intent: int, rng: random.Random) -> Sentence:
+        ((tag, start, stop),) = phrase.spans or ()
+        name, value = plan.label(tag, intent).name, corpus.draw_value(intent, tag, rng)
+        if tag in alike[intent] and rng.random() < 0.6:
+            number = draw_phrase("number", context := plan.context(name), rng)
+            value = word_forms(number) if read_text(plan.values.types[name], number, context) else value
+        return phrase[:start] + Sentence.value(value, tag) + phrase[stop:]
+
+    def made(row: Row, rng: random.Random) -> Row:
+        own, spans = phrases[row.intent], row.typed.spans
+        tags = rng.sample(alike[row.intent], rng.randint(1, min(3, len(alike[row.intent]))))
+        if (other := rng.choice(list(own))) not in tags and rng.random() < 0.6:
+            tags.insert(rng.randint(0, len(tags)), other)
+        head = row.typed[: max(0, spans[0].start - 1)] if spans else row.typed
+        parts = [renewed(rng.choice(own[tag]), row.intent, rng) for tag in tags]
+        parts.insert(rng.random() < 0.15, head)
+        return row.saying(sum(parts, Sentence((), ())), with_intent=False)
+
+    def augment(row: Row, rng: random.Random) -> list[Row]:
+        count = int(rate + rng.random()) if len(alike.get(row.intent, ())) > 1 else 0
+        return [made(row, rng) for _ in range(count)]
+
+    return augment
+
+
+def _phrases(sentence: Sentence) -> Iterator[tuple[int, Sentence]]:
+    """Each slot with the word before it, and the word after it unless that leads the next."""
+    spans = sentence.spans or ()
+    for i, (tag, start, stop) in enumerate(spans):
+        free = spans[i - 1].stop if i else 0
+        limit = spans[i + 1].start - 1 if spans[i + 1 :] else len(sentence)
+        yield tag, sentence[max(free, start - 1) : stop + (stop < limit)]
