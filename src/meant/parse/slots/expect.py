@@ -8,7 +8,7 @@ import numpy as np
 
 from meant.data.examples import Expect
 from meant.errors import MeantError, excerpt
-from meant.lang.phrasebook import load_phrasebook
+from meant.lang.phrasebook import REPLIES, load_phrasebook
 from meant.model.graphs import Floats
 from meant.model.store import Model
 from meant.parse.commands.clauses import Clause
@@ -206,7 +206,7 @@ class Expectation:
 
 def _is_reply(model: Model, forms: Forms) -> bool:
     """Whether the words are all such as `pardon` and `hang on`."""
-    return all(phrase.kind for phrase in load_phrasebook(model.manifest.language, "replies.toml").scan(forms))
+    return all(phrase.kind for phrase in load_phrasebook(model.manifest.language, REPLIES).scan(forms))
 
 
 def _said(text: str, words: Sequence[Word], run: range) -> str:

@@ -77,7 +77,9 @@ class Poll:
                     weight * (_OTHER_SENSE if i else 1) / (1 + _OTHER_SENSE * (len(senses) - 1))
                 )
         first = list(dict.fromkeys(map(self._meaning, (slot.value, *slot.alternatives))))
-        ranked = [*first, *sorted((m for m in support if m not in first), key=lambda m: -support[m])][: MAX_ALTERNATIVES + 1]
+        ranked = [*first, *sorted((m for m in support if m not in first), key=lambda m: -support[m])][
+            : MAX_ALTERNATIVES + 1
+        ]
         return replace(
             slot,
             alternatives=tuple(values[meaning] for meaning in ranked[1:] if meaning in values),
