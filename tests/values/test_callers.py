@@ -66,7 +66,8 @@ es date: ..11 = el lunes como muy tarde | 09?ambiguous = sábado o domingo | - =
 fr hour: 15:00.. = à partir de 15h; après trois heures | ..12:00 = midi au plus tard
 fr number: 6.. = au moins six | 2 = mon mari et moi | 50 = une cinquantaine | 2.5 = deux litres et demi
 fr date: ..11 = d'ici lundi; jusqu'à lundi | 09?ambiguous = samedi ou dimanche | - = chaque lundi; le 31 juin
-fr datetime: 14T09:00 = jeudi 14 à 9 heures du matin
+fr datetime: 14T09:00 = jeudi 14 à 9 heures du matin | 11T12:00 = lundi 11 à midi
+en number: 2 = both of us; two of us | - = a sea of people | 1 = a cup of tea
 zh hour: 15:00.. = 三点之后 | ..11:00 = 十一点前; 最迟十一点 | 14:00?ambiguous = 两点或者三点
 zh number: ..6 = 不超过六个人; 六个以内 | 2..4 = 两到四个 | 2 = 我跟我妈妈 | - = 二十多
 en name: Nguyen = Nguyen, N-G-U-Y-E-N; Win, spelled N G U Y E N; N for November G U Y E N; my name's Nguyen

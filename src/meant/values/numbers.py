@@ -108,7 +108,7 @@ def _split_unit(tokens: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Toke
     number, unit = list(tokens[:start]), list(tokens[start:])
     if unit and "below_zero" in unit[-1].meanings:
         number.append(unit.pop())
-    if len(unit) > 2 and "half" in unit[-1].meanings:  # `two kilos and a half`
+    if len(unit) > 2 and {"half", "quarter"} & {*unit[-1].meanings}:  # `two kilos and a half`
         at = next((i for i, token in enumerate(unit) if "and" in token.meanings), len(unit))
         number, unit = number + unit[at:], unit[:at]
     while unit and unit[-1].meanings and unit[-1].meanings[0] in _UNIT_ENDS:
@@ -143,10 +143,14 @@ def _read_amount(tokens: Sequence[Token], context: Context) -> Value | None:
     return None
 
 
-def _with_unit(number: Number, prefix: Sequence[Token], unit: Sequence[Token], context: Context) -> Value:
+def _with_unit(
+    number: Number, prefix: Sequence[Token], unit: Sequence[Token], context: Context
+) -> Value | None:
     before, after = _text(prefix), _text(unit)
     measures = (_MEASURES.get(meaning) for token in (*prefix, *unit[:2]) for meaning in token.meanings)
     measure = "person" if names_people(unit, context) else next(filter(None, measures), None)
+    if measure == "person" and any("of" in token.meanings for token in unit):  # `a ton of people`
+        return None
     doubt = None
     if before and after and len(after) <= 2:  # `$5m`
         doubt = Doubt("ambiguous", f"{after!r} may be a scale")

@@ -63,6 +63,7 @@ _PATTERNS = [
     ("date", r"(?P<month>\d\d?) [-/] (?P<year>\d{4}) "),
     ("date", r"(?P<year>\d{4}) [-/] (?P<month>\d\d?) "),
     ("date", r"(?P<year>(?:19|20)\d\d)(?P<month>0\d|1[0-2])(?P<day>\d\d) "),
+    ("date", r"(?<=day )(?P<day>\d\d?) (?=at (?:noon|midnight))"),
     ("date", r"(?<=day )(?P<day>1[3-9]|[23]\d) (?!\d|oclock|hour)"),
     ("year", f"(?P<named>in year|in|year) {_YEAR}"),
     ("year", f"{_YEAR}(?P<named>year) "),
@@ -79,8 +80,8 @@ _PATTERNS = [
     ("now", "(?P<now>now) "),
     ("clock", rf"{_NO_DAY}(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?::(?P<second>\d\d))? (?:oclock |hour )?"),
     ("clock", rf"{_OFF}(?P<way>past|after|to|before) (?:at )?(?P<toward>half )?{_HOUR}{_OCLOCK}"),
-    ("clock", f"{_HOUR}{_OCLOCK}(?:of |in )?(?P<period>{_PERIOD}) (?P<way>minus) {_OFF}"),
-    ("clock", f"{_HOUR}{_OCLOCK}(?:of |in )?(?P<period>{_PERIOD}) and_minutes {_MINUTE}"),
+    ("clock", f"{_HOUR}{_OCLOCK}(?:of |in )?(?P<period>{_PERIOD}|noon) (?P<way>minus) {_OFF}"),
+    ("clock", f"{_HOUR}{_OCLOCK}(?:of |in )?(?P<period>{_PERIOD}|noon) and_minutes {_MINUTE}"),
     ("clock", f"(?P<way>minus) {_OFF}{_HOUR}{_OCLOCK}"),
     ("clock", f"{_HOUR}{_OCLOCK}(?:(?P<meridiem>am|pm) )?(?P<way>minus) {_OFF}"),
     (

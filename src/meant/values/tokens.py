@@ -29,7 +29,7 @@ _ORDINAL_MARK = re.compile(r"(?<=\d) th\b|\bnth (\d+)")
 _IDLE = re.compile(r"\b(?:the (?!\d)|piece |about |mere (?=\d|half|quarter|second|minute|hour))")
 # `the week after next`, but not `after next Friday`.
 _TWO_STEPS = re.compile(r"(?<=.)\b(after(?= next)|before(?= last)) (\w+) (?=$|at |in |\d)")
-_WRITTEN_HALF = re.compile(r"(?<=and )(?:a )?1 / 2 ")
+_WRITTEN_PART = re.compile(r"(?<=and )(?:a )?1 / ([24]) ")
 _APOSTROPHES = ("'", "’", "\u02bc")
 _CENTURY = range(2000, 2100)
 
@@ -183,5 +183,6 @@ def readings(tokens: Sequence[Token]) -> Iterator[str]:
     """The ways to take the words, likeliest first. Every symbol is followed by a space."""
     for meanings in islice(product(*(token.meanings for token in tokens)), MAX_READINGS):
         symbols = _IDLE.sub("", "".join(f"{meaning} " for meaning in meanings if meaning))
-        symbols = _WRITTEN_HALF.sub("a half ", _TWO_STEPS.sub(r"\1_\2 ", symbols))
+        symbols = _TWO_STEPS.sub(r"\1_\2 ", symbols)
+        symbols = _WRITTEN_PART.sub(lambda part: "a half " if part[1] == "2" else "a quarter ", symbols)
         yield _ORDINAL_MARK.sub(r"\1th", symbols) if "th " in symbols else symbols
