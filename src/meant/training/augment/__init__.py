@@ -8,6 +8,7 @@ from meant.training.augment.ask_about import ask_about
 from meant.training.augment.coordinate import coordinate
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.augment.correct import correct
+from meant.training.augment.cross_values import cross_values
 from meant.training.augment.exclude import exclude
 from meant.training.augment.join import join
 from meant.training.augment.mishear import mishear
@@ -50,9 +51,9 @@ _SPOKEN = {
 
 
 def as_heard(corpus: Corpus) -> Augmentation:
-    """The row, with other values and a recogniser's mistakes."""
-    steps = [make(corpus) for make in (swap_values, mishear, word_dropout)]
-    return lambda row, rng: _chain(steps, row, rng)
+    """The row, with other values and a recogniser's mistakes, and others with its slots in new orders."""
+    steps, cross = [make(corpus) for make in (swap_values, mishear, word_dropout)], cross_values(corpus)
+    return lambda row, rng: [*_chain(steps, row, rng), *cross(row, rng)]
 
 
 def as_spoken(corpus: Corpus, without: Collection[object] = ()) -> Augmentation:
