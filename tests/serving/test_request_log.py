@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from starlette.testclient import TestClient
 
+import meant
 from meant.data.hypotheses import Hypothesis
 from meant.serving.app import create_app
 from meant.serving.request_log import RequestLog
@@ -80,3 +81,14 @@ def test_a_full_disk_costs_whole_lines_and_one_warning(client, log, caplog):
 def test_a_log_that_cannot_be_made_is_refused_at_the_start(run, parser, tmp_path):
     code, _, err = run("serve", parser.path, "--port", 0, "--log", tmp_path / "none" / "log.jsonl")
     assert (code, "cannot write the log" in err) == (2, True)
+
+
+@pytest.mark.parametrize("content", ["text,intent\nhi,greet\n", '{"text": "hi", "intent": "greet"}\n'])
+def test_only_a_log_is_appended_to(client, log, tmp_path, content):
+    (other := tmp_path / "other").write_text(content)
+    with pytest.raises(meant.MeantError, match="not a request log"):
+        RequestLog(other)
+    assert other.read_text() == content
+    client.post("/v1/parse", json={"text": "a"})
+    RequestLog(log).append({"request": {"text": "b"}})
+    assert [line["request"]["text"] for line in lines(log)] == ["a", "b"]

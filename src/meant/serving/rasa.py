@@ -163,6 +163,7 @@ def add_routes(app: FastAPI, service: Service) -> None:
                 result = now.parse(keys)
             except MeantError as error:
                 raise HTTPException(400, str(error)) from None
+            now.warn_if_undated(keys, result)
             echo = {"id": result.id} if "id" in content else {}
             return now.reply(from_result(result, now.parser.model.manifest) | echo)
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from meant.errors import MeantError
+from meant.text.json_text import MAX_LINE_BYTES
 from meant.text.output import OWNER_ALONE, open_privately
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,8 @@ class RequestLog:
     def __init__(self, path: Path) -> None:
         self._path, self._failing = path.absolute(), False
         try:
+            if _holds_something_else(path):
+                raise MeantError(f"{path}: is not a request log, so it is kept; choose another file")
             self._write(b"")
         except OSError as error:
             raise MeantError(f"{path}: cannot write the log: {error.strerror}") from None
@@ -56,6 +59,15 @@ class RequestLog:
                 if is_file:  # Half a line would spoil the next one too.
                     file.truncate(before.st_size)
                 raise
+
+
+def _holds_something_else(path: Path) -> bool:
+    """A log may begin with half a line, if it was emptied or cut while it was written to."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        first = file.readline(MAX_LINE_BYTES), file.readline(MAX_LINE_BYTES)
+    return bool(b"".join(first).strip()) and not any(line.startswith(b'{"time": "') for line in first)
 
 
 def _open_at_once(path: str, flags: int) -> int:

@@ -72,6 +72,7 @@ class Service:
         told = {key: value for key, value in turn.to_dict().items() if key != "state"}
         if turn.request and turn.result:
             self._record(turn.request, turn.result, turn=told)
+            self.warn_if_undated(turn.request, turn.result)
         elif self.log:
             event = {key: body[key] for key in _UNSPOKEN if body.get(key) is not None}
             self.log.append({"model": self.parser.model.identity, "event": event, "turn": told})
@@ -80,6 +81,12 @@ class Service:
     def reply(self, content: Any) -> Response:
         return reply(content, headers={"Meant-Model": self.parser.model.identity})
 
+    def warn_if_undated(self, request: dict[str, Any], result: Result) -> None:
+        """For a route whose client never sees the slot's `doubt`, and would only ask again and again."""
+        unread = any(slot.type in ("date", "datetime") and slot.value is None for slot in result.slots)
+        if unread and not (self.zone or request.get("now")):
+            _ask_for_a_zone()
+
     def _timed(self, request: dict[str, Any]) -> dict[str, Any]:
         if not self.zone or request.get("now") is not None:
             return request
@@ -87,10 +94,6 @@ class Service:
 
     def _record(self, request: dict[str, Any], result: Result, **more: Any) -> Result:
         self.metrics.count(result)
-        if not request.get("now") and any(
-            s.type in ("date", "datetime") and not s.value for s in result.slots
-        ):
-            _ask_for_a_zone()
         if self.log:
             own = {} if result.id is None else {"id": result.id}
             model = self.parser.model.identity
