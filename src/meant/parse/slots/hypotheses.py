@@ -23,6 +23,8 @@ MAX_ALTERNATIVES = 9
 _ABSENT, _UNREAD = ("absent",), ("unread",)
 # Of a hypothesis's weight, what goes to each other value that its words may mean.
 _OTHER_SENSE = 0.25
+# What is left of its weight where its value is in doubt, or is not listed as another's is.
+_GUESS = 0.1
 
 
 def by_place(slots: Sequence[Slot]) -> dict[Place, Slot]:
@@ -43,8 +45,14 @@ class Poll:
         missing = _UNREAD if is_asked else _ABSENT
         self.meanings = [self._meaning(slot.value) if slot else missing for slot in slots]
         self.votes: dict[Hashable, float] = defaultdict(float)
-        for meaning, weight in zip(self.meanings, weights, strict=True):
+        self._trust: dict[Hashable, float] = defaultdict(float)
+        is_listed = any(slot and slot.match for slot in slots)
+        for slot, meaning, weight in zip(slots, self.meanings, weights, strict=True):
+            is_guess = slot and (
+                (slot.doubt and slot.doubt.code != "ambiguous") or (is_listed and not slot.match)
+            )
             self.votes[meaning] += weight
+            self._trust[meaning] += weight * (_GUESS if is_guess else 1)
 
     def _meaning(self, value: object) -> Hashable:
         """Without what two spellings of one utterance may differ in."""
@@ -55,7 +63,7 @@ class Poll:
     def backing(self, at: int) -> float:
         """The log of the votes for what one hypothesis has."""
         is_unread = self.meanings[at] is _UNREAD
-        return math.log(self.votes[self.meanings[at]] + 1e-12) - 50 * is_unread
+        return math.log(self._trust[self.meanings[at]] + 1e-12) - 50 * is_unread
 
     def rival(self, at: int) -> int | None:
         """A hypothesis whose value is close to winning."""

@@ -32,6 +32,14 @@ def look_up(drafts: Drafts, lists: Mapping[int, EntryList], open_tags: Container
             draft.match = None
 
 
+def look_up_exactly(drafts: Drafts, lists: Mapping[int, EntryList]) -> None:
+    for draft in drafts.slots:
+        if entries := lists.get(draft.tag):
+            forms = tuple(drafts.words[i].form for i in covered_words(drafts.words, draft.start, draft.end))
+            if next(entries.spot(forms), None) == (0, len(forms)):
+                draft.match = entries.find(forms)
+
+
 def rescue(drafts: Drafts, lists: Mapping[int, EntryList], unread: list[Draft]) -> None:
     """Slots that have no value may be pieces of a name, which the tagger took for something else."""
     settled = [draft for draft in drafts.slots if draft not in unread]

@@ -18,7 +18,8 @@ from meant.model.usage import title
 from meant.parse.result import DIGITS, Slot
 from meant.parse.slots.certainty import weigh_values
 from meant.parse.slots.drafts import Draft, Drafts, TypedSlot
-from meant.parse.slots.listed import look_up, rescue
+from meant.parse.slots.entries import UNLISTED, with_entry
+from meant.parse.slots.listed import look_up, look_up_exactly, rescue
 from meant.parse.slots.ranges import settle_ranges
 from meant.parse.slots.repeats import settle_repeats
 from meant.parse.slots.spans import SpanRepair
@@ -45,7 +46,6 @@ _SEEN_WORD_BONUS, _NEW_WORD_BONUS = 2.0, 6.0
 # What Kaldi and Vosk write for a word outside their vocabulary.
 _UNHEARD = re.compile(r"[<\[] ?unk ?[>\]]", re.IGNORECASE)
 _TOO_MANY = Reason("unused_words", warning="there are too many numbers and dates to check the slots against")
-UNLISTED = Doubt("no_value", "is not in the slot's list")
 
 
 class Reading(NamedTuple):
@@ -68,9 +68,11 @@ class SlotReader:
 
     def warm(self) -> None:
         """Build the indexes that are otherwise built when first needed."""
-        for entries in self._lists.values():
+        for name, entries in self._lists.items():
             for subset in {entries, *map(entries.under, self._manifest.intents)}:
                 subset.find(("warm",))
+                if self.is_pooled(name):
+                    subset.nearest(None, ["warm"], self._context(name, None))
         for name, kind in self._manifest.slot_types.items():
             read_text(kind, "+44 20 7946 0000", self._context(name, ANY_TIME))
 
@@ -115,6 +117,17 @@ class SlotReader:
     def _entries(self, tag: int, intent: int) -> EntryList | None:
         entries = self._lists.get(self._manifest.label(tag, intent).name)
         return entries and entries.under(self._manifest.intents[intent])
+
+    def is_pooled(self, name: str) -> bool:
+        """Whether the slot is a listed code or name, whose entry is left to `pooled`."""
+        return name in self._lists and self._manifest.slot_types.get(name) in SPELT_TYPES
+
+    def pooled(self, slot: Slot, heard: Sequence[tuple[str, float]], intent: int) -> Slot:
+        name, manifest = slot.name, self._manifest
+        entries, context = self._lists[name].under(manifest.intents[intent]), self._context(name, None)
+        return with_entry(
+            slot, manifest.slot_types[name], heard, entries, name in manifest.open_lists, context
+        )
 
     def value_of(self, name: str, text: str, now: datetime | None) -> Value | None:
         """What the whole text is to the slot's type or list. Part of a code has the value `None`."""
@@ -187,6 +200,7 @@ class SlotReader:
         tags = (*manifest.intent_tags[intent], *(draft.tag for draft in drafts.slots))
         labels = {tag: manifest.label(tag, intent) for tag in tags}
         lists = {tag: entries for tag in labels if (entries := self._entries(tag, intent))}
+        pooled = {tag: lists.pop(tag) for tag in list(lists) if self.is_pooled(labels[tag].name)}
         closed = {
             tag: entries for tag, entries in lists.items() if labels[tag].name not in manifest.open_lists
         }
@@ -197,6 +211,7 @@ class SlotReader:
             if (kind := manifest.slot_types.get(label.name))
         }
         look_up(drafts, lists, lists.keys() - closed.keys())
+        look_up_exactly(drafts, pooled)
         repair = SpanRepair(drafts, typed) if typed else None
         try:
             if repair:

@@ -11,8 +11,8 @@ from meant.parse.result import Slot
 from meant.reasons import Doubt
 from meant.values.tokens import tokenise
 
-_CHOICE = Doubt("ambiguous", "is a choice of several values")
-_TWICE = Doubt("ambiguous", "was given twice")
+CHOICE = Doubt("ambiguous", "is a choice of several values")
+TWICE = Doubt("ambiguous", "was given twice")
 
 
 def label_of(slot: Slot) -> SlotLabel:
@@ -29,7 +29,7 @@ def settle_repeats(text: str, slots: Sequence[Slot], usage: Usage, language: Lan
         if any("or" in token.meanings for token in gap):
             others = (*last.alternatives, *[slot.value] * (slot.value is not None))
             said = text[last.start : slot.end]
-            kept[-1] = replace(last, text=said, end=slot.end, alternatives=others, doubt=_CHOICE)
+            kept[-1] = replace(last, text=said, end=slot.end, alternatives=others, doubt=CHOICE)
         else:
             kept.append(slot)
     values = Counter(label for label, _ in {(label_of(slot), repr(slot.value)) for slot in kept})
@@ -38,4 +38,4 @@ def settle_repeats(text: str, slots: Sequence[Slot], usage: Usage, language: Lan
         repeats = usage.of(label_of(slot)).repeats
         return values[label_of(slot)] > 1 and (bool(slot.type) if repeats is None else not repeats)
 
-    return tuple(replace(s, doubt=s.doubt or _TWICE) if is_once_too_often(s) else s for s in kept)
+    return tuple(replace(s, doubt=s.doubt or TWICE) if is_once_too_often(s) else s for s in kept)
