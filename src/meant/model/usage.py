@@ -16,6 +16,8 @@ class SlotUse(Record):
     ranges: bool = False
     end: End | None = None
     """The end of a range that it holds, as `earliest` or the slot of `no later than [five]` does."""
+    is_part: bool = False
+    """Whether it holds part of a name, and another slot the rest."""
     leads: tuple[str, ...] = ()
     """The words and set phrases that stand straight before it."""
     units: tuple[str, ...] | None = None

@@ -5,6 +5,8 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from meant.check.slot_values import SlotValues
@@ -91,6 +93,18 @@ class Plan:
         return Context(
             load_language(self.config.language), self.config.slots.get(name, NO_SETTINGS), ANY_TIME
         )
+
+    @cached_property
+    def name_parts(self) -> set[str]:
+        """The slots of type `name` that stand side by side in an example, as a first and a last name do."""
+        pairs = (
+            {self.label(first.slot, row.intent).name, self.label(second.slot, row.intent).name}
+            for row in self.rows
+            for first, second in pairwise(row.typed.spans or ())
+            if first.stop == second.start
+        )
+        names = {name for name, kind in self.values.types.items() if kind == "name"}
+        return {name for pair in pairs if len(pair & names) == 2 for name in pair}
 
     def manifest(self, max_tokens: int) -> Manifest:
         intents = tuple(intent for intent in self.labels.intents if intent is not None)

@@ -43,12 +43,13 @@ class _Seen:
             for words in (said, (*before[-1:], *said), (*said, *after[:1]), (*said, *after[:2])):
                 self.units.update(units_of(read_text(kind, " ".join(words), context), context))
 
-    def use(self, label: SlotLabel) -> SlotUse:
+    def use(self, label: SlotLabel, is_part: bool) -> SlotUse:
         ends = self.ends or {_ENDS[word] for word in name_words(title(label)) if word in _ENDS}
         return SlotUse(
             repeats=self.repeats,
             ranges=self.ranges,
             end=min(ends) if len(ends) == 1 else None,
+            is_part=is_part,
             leads=tuple(sorted(self.leads)),
             units=tuple(sorted(self.units)),
         )
@@ -64,7 +65,7 @@ def find_usage(plan: Plan) -> Usage:
             if kind := plan.values.types.get(label.name):
                 context = plan.context(label.name)
                 seen[label].note(kind, context, forms[:start], forms[start:stop], forms[stop:])
-    slots = {title(label): one.use(label) for label, one in seen.items()}
+    slots = {title(label): one.use(label, label.name in plan.name_parts) for label, one in seen.items()}
     return Usage(slots=slots, carriers=_carriers(plan.cues) if plan.cues and seen else Carriers())
 
 

@@ -108,6 +108,13 @@ class Expectation:
         bias, tags = np.zeros_like(command.encoded.tag_scores), self._tags(intent)
         found = [one for tag in tags for one in self._whole(command, tag, intent)]
         found = found or [one for tag in tags for one in self._mentioned(command, tag, intent)]
+        # Only the tagger can say where a first name ends.
+        use, label = self._model.usage.of, self._model.manifest.label
+        found = [
+            (tag, span, gain)
+            for tag, span, gain in found
+            if not span[1:] or not use(label(tag, intent)).is_part
+        ]
         if not any(gain == _VOUCHED for *_, gain in found):
             found += self._nearly_tagged(command, {*tags} - {tag for tag, *_ in found}, intent)
         for tag, span, gain in found:

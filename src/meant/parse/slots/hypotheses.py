@@ -23,7 +23,7 @@ MAX_ALTERNATIVES = 9
 _ABSENT, _UNREAD = ("absent",), ("unread",)
 # Of a hypothesis's weight, what goes to each other value that its words may mean.
 _OTHER_SENSE = 0.25
-# What is left of its weight where its value is in doubt, or is not listed as another's is.
+# What is left of its weight where another's value fits the slot better.
 _GUESS = 0.1
 
 
@@ -33,6 +33,13 @@ def by_place(slots: Sequence[Slot]) -> dict[Place, Slot]:
         places[label_of(slot), counts[label_of(slot)]] = slot
         counts[label_of(slot)] += 1
     return places
+
+
+def _fitness(slot: Slot) -> tuple[bool, ...]:
+    """A recogniser that writes capitals gives them to the words that it knows as names."""
+    is_capitalised = slot.type == "name" and all(word[0].isupper() for word in str(slot.value).split())
+    is_clear = not slot.doubt or slot.doubt.code == "ambiguous"
+    return slot.value is not None, bool(slot.match), is_clear, is_capitalised
 
 
 class Poll:
@@ -46,11 +53,9 @@ class Poll:
         self.meanings = [self._meaning(slot.value) if slot else missing for slot in slots]
         self.votes: dict[Hashable, float] = defaultdict(float)
         self._trust: dict[Hashable, float] = defaultdict(float)
-        is_listed = any(slot and slot.match for slot in slots)
+        fittest = max(map(_fitness, filter(None, slots)))
         for slot, meaning, weight in zip(slots, self.meanings, weights, strict=True):
-            is_guess = slot and (
-                (slot.doubt and slot.doubt.code != "ambiguous") or (is_listed and not slot.match)
-            )
+            is_guess = slot and _fitness(slot) < fittest
             self.votes[meaning] += weight
             self._trust[meaning] += weight * (_GUESS if is_guess else 1)
 

@@ -70,6 +70,7 @@ class Corpus:
         old = read_text(kind, " ".join(like), context) if kind in RANGE_TYPES else None
         bounded = rng.random() < (0.7 if old and isinstance(old.value, dict) else _BOUNDED)
         forms = word_forms(draw_phrase(kind, context, rng, bounded=bounded, names=self.plan.lexicon.words))
+        forms = forms[:1] if name in self.plan.name_parts else forms
         unit = word_forms(old.unit or "") if old and forms else ()
         return (*forms, *unit) if like[len(like) - len(unit) :] == unit else (*unit, *forms)
 
