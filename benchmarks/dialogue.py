@@ -2,6 +2,7 @@
 
 import json
 import time
+import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -44,7 +45,7 @@ def rows(path: Path) -> list[Row]:
 
 def open_line(folder: Path, seed: int, work: Path) -> meant.Dialogue:
     if not (model := work / "dialogue" / f"{folder.name}-{seed}").exists():
-        config = meant.Config.read(folder / "config.toml")
+        config = meant.Config(**tomllib.loads((folder / "config.toml").read_text(encoding="utf-8")))
         meant.train(meant.read_examples(folder / "examples.csv"), model, config, seed=seed, progress=False)
     return meant.Dialogue(meant.load(model, threads=1), folder / "dialogue.toml")
 
