@@ -1,4 +1,4 @@
-"""A LiveKit agent that says what meant understood, with no language model.
+"""The phone line of phone_line.py as a LiveKit agent, with no language model.
 
 pip install livekit-agents
 export LIVEKIT_URL=... LIVEKIT_API_KEY=... LIVEKIT_API_SECRET=...
@@ -9,17 +9,20 @@ import asyncio
 import os
 
 from livekit.agents import Agent, AgentServer, AgentSession, JobContext, StopResponse, cli, stt
-from spoken_answers import answer
+from phone_line import DIALOGUE, Call
 
 import meant
 
 
-class Understanding(Agent):
+class Line(Agent):
     """A pause can split a turn into several transcripts, so they are kept until it ends."""
 
-    def __init__(self, parser: meant.Parser) -> None:
+    def __init__(self, call: Call) -> None:
         super().__init__(instructions="")
-        self._parser, self._turn = parser, []
+        self._call, self._turn = call, []
+
+    async def on_enter(self) -> None:
+        self.session.say(self._call.turn.say)
 
     async def stt_node(self, audio, model_settings):
         async for event in Agent.default.stt_node(self, audio, model_settings):
@@ -29,19 +32,21 @@ class Understanding(Agent):
 
     async def on_user_turn_completed(self, turn_ctx, new_message) -> None:
         turn, self._turn = self._turn, []
-        if turn:
-            self.session.say(answer(await asyncio.to_thread(self._parser.parse, asr=turn)))
-        raise StopResponse  # Leave this out on `reject`, to let a language model answer the rest.
+        if turn and not self._call.is_over:
+            self.session.say(await asyncio.to_thread(self._call.hear, asr=turn))
+            if self._call.is_over:  # On `handover`, transfer the call here, with `turn.values`.
+                self.session.shutdown()
+        raise StopResponse
 
 
 server = AgentServer()
 
 
 @server.rtc_session()
-async def call(context: JobContext) -> None:
+async def answer(context: JobContext) -> None:
     parser = await asyncio.to_thread(meant.load, os.environ["MEANT_MODEL"])
     session = AgentSession(stt="deepgram/nova-3", tts="cartesia/sonic-3")
-    await session.start(Understanding(parser), room=context.room)
+    await session.start(Line(Call(meant.Dialogue(parser, DIALOGUE))), room=context.room)
 
 
 if __name__ == "__main__":

@@ -1,68 +1,49 @@
-"""A booking dialogue that asks for what is missing, confirms, and takes corrections.
+"""A restaurant's phone line: its actions, and the loop that joins them to a dialogue.
 
 Train the model of docs/tutorial.md, run `python examples/phone_line.py MODEL`, and type as a caller.
 """
 
 import sys
-from collections.abc import Callable
 from datetime import datetime
-from typing import Any
+from pathlib import Path
 
 import meant
 
-QUESTIONS = {
-    "day": "For which day?",
-    "time": "At what time?",
-    "people": "For how many?",
-    "name": "In what name?",
-}
+DIALOGUE = Path(__file__).parent / "booking" / "dialogue.toml"
 
 
-def call(parser: meant.Parser, ask: Callable[[str], str], now: datetime) -> dict[str, Any]:
-    """`ask` says something, and returns what the caller says next."""
-    booking: dict[str, Any] = {}
-
-    def agrees(question: str) -> bool:
-        answer = parser.parse(ask(question), intents=["yes", "no"])
-        return answer.decision == "accept" and answer.intent == "yes"
-
-    question, expect = "Hello, how can I help?", None
-    while True:
-        result, reply = parser.parse(ask(question), expect=expect, now=now), ""
-        agreed = result.decision == "accept" and result.intent == "yes"
-        if agreed and booking.keys() == QUESTIONS.keys():
-            return booking
-        for command in result.commands or [result]:
-            values = {slot.name: slot.value for slot in command.slots if slot.value is not None}
-            for slot in command.excluded:
-                if booking.get(slot.name) == slot.value:
-                    del booking[slot.name]
-            if command.decision == "reject":
-                reply += "Sorry, I didn't get that. "
-            elif command.negated:
-                reply += "All right, I won't. "
-            elif command.intent == "hours":
-                reply += "We are open every day from noon. "
-            elif command.intent == "cancel":
-                reply += "To cancel, please use the link in your confirmation. "
-            elif command.intent == "no":
-                reply += "Tell me what to change. "
-            elif values and (command.decision == "accept" or agrees(f"Did you say {spoken(values)}?")):
-                booking |= values  # A later value corrects an earlier one.
-
-        if missing := [name for name in QUESTIONS if name not in booking][:1]:
-            question = reply + QUESTIONS[missing[0]]
-        else:
-            question = f"{reply}That is {spoken(booking)}. Is that right?"
-        expect = {"intent": "book", "slots": missing}
+def act(intent: str, values: dict) -> dict:
+    """Do what the caller asked for, and return the event that says how it went."""
+    if intent == "hours":
+        return {"done": "We are open every day from noon."}
+    if intent == "cancel":
+        return {"done": "That is cancelled."}
+    if values["time"] == "20:00:00":
+        return {"refuse": "time", "say": "Eight is full.", "offer": "20:30:00"}
+    return {"done": "You're booked."}
 
 
-def spoken(values: dict[str, Any]) -> str:
-    return ", ".join(f"{name} {value}" for name, value in values.items())
+class Call:
+    def __init__(self, line: meant.Dialogue, act=act) -> None:
+        self.line, self.act = line, act
+        self.turn = line.start(now=datetime.now().astimezone())
+
+    @property
+    def is_over(self) -> bool:
+        return self.turn.do in ("handover", "end")
+
+    def hear(self, **event) -> str:
+        """Takes what the caller said, and returns what to say to them."""
+        self.turn = self.line.step(self.turn.state, **event)
+        said = [self.turn.say]
+        while self.turn.do == "act":
+            self.turn = self.line.step(self.turn.state, **self.act(self.turn.intent, self.turn.values))
+            said.append(self.turn.say)
+        return " ".join(filter(None, said))
 
 
 if __name__ == "__main__":
-    booked = call(
-        meant.load(sys.argv[1]), lambda question: input(f"{question}\n> "), datetime.now().astimezone()
-    )
-    print(f"Booked: {spoken(booked)}.")
+    call = Call(meant.Dialogue(meant.load(sys.argv[1]), DIALOGUE))
+    print(call.turn.say)
+    while not call.is_over:
+        print(call.hear(text=input("> ")))

@@ -87,7 +87,7 @@ def test_a_call_ends_and_acts_only_on_what_is_sure(line):
                     call.send(done="Done.")
             elif rng.random() < 0.08:
                 call.send(**rng.choice([{"silence": True}, {"keys": "4#"}, {"keys": "900123"}]))
-                sure, is_yes = sure | {("people", "4"), ("people", "900123"), ("time", "16:00:00")}, False
+                sure, is_yes = sure | {("people", "4"), ("people", "900123")}, False
             else:
                 text, meaning = speech(rng, line, turn)
                 result, is_yes = call.say(text, **meaning).result, text in YESES

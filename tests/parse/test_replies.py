@@ -8,17 +8,19 @@ from meant.text.marks import spoken_words
 
 REPLIES = {
     "en": {
-        "yes": "go on then|that works|Uh-huh.|yeah that'd be smashing thanks|you've got it|no problem|thats fine by me"
-        "|yes, but make it Thursday|perfect, thanks, bye|that's right and I need a receipt",
-        "no": "nope|that doesn't quite work for me|not really|I'm afraid that's wrong|yeah no|I don't think so"
-        "|no, Thursday|no that's it thanks|never mind|I don't want an agent",
+        "yes": "go on then|that works|Uh-huh.|yeah that'd be smashing thanks|you've got it"
+        "|no problem|thats fine by me|yes, but make it Thursday"
+        "|perfect, thanks, bye|that's right and I need a receipt",
+        "no": "nope|that doesn't quite work for me|not really|I'm afraid that's wrong|yeah no"
+        "|I don't think so|no, Thursday|no that's it thanks|never mind|I don't want an agent",
         "repeat": "sorry?|what was that|could you say that again please|I didn't quite catch that",
         "wait": "hang on it's on my phone|yes one moment|let me just check",
         "agent": "can I speak to someone|operator|I don't want to talk to a robot",
         "dont_know": "no idea|oh I haven't got one of those|I'm not sure",
         "goodbye": "okay thank you goodbye|that's all thanks",
-        None: "is that right|right?|almost|yeah maybe|that's not wrong|good morning|okay what about Friday|thank you"
-        "|the right day is Monday|repeat this song|someone opened my parcel|not Friday",
+        None: "is that right|right?|almost|yeah maybe|that's not wrong|good morning|okay what about Friday"
+        "|thank you|the right day is Monday|repeat this song"
+        "|someone opened my parcel|not Friday",
     },
     "de": {
         "yes": "ja genau|das passt mir gut|stimmt|alles klar",

@@ -41,7 +41,7 @@ def agrees(call: Call, task: Task, said: Said) -> bool:
 
 
 def adds_task(call: Call, task: Task, said: Said) -> bool:
-    """ "Yes, and when do you open?" Without the "and", the other task may be meant in place of this one."""
+    """As in "yes, and when do you open?" Without the "and", the other task may replace this one."""
     first = next(parts(call.language, REPLIES, said.result.text), None)
     is_other = said.result.intent != task.intent and said.result.intent in call.script.tasks
     return is_other and not said.is_only_reply and first is not None and first.kind == "and"

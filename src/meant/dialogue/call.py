@@ -43,6 +43,11 @@ class Call:
             return placeholders(confirm)
         return list(dict.fromkeys([*self.needs(task), *task.values()])) if task.doubt else []
 
+    def named(self, task: Task) -> list[str]:
+        """The slots whose values the last question read back."""
+        asked = self.state.asked
+        return [asked.slot] if asked.slot else self.named_in_final(task) * (asked.kind == "final")
+
     def prompt(self, key: str, **words: str) -> str:
         return fill(self.script.prompts.get(key, built_in(self.language)[key]), words)
 

@@ -55,7 +55,7 @@ def begin(call: Call, task: Task, key: str, spellings: Sequence[str]) -> bool:
 
 
 def take_keys(call: Call, task: Task, key: str, keys: str) -> bool:
-    """`#` ends a value. A keypad is not misheard, but a finger slips, so a code is still read back."""
+    """`#` ends a value. A keypad is not misheard, but a finger slips, so all but a number is read back."""
     slot, digits = call.fields[key], keys.removesuffix("#")
     if slot.comes_in_pieces:
         is_taken = bool(task.held(key).piece) and go_on(call, task, key, [digits])
@@ -67,5 +67,5 @@ def take_keys(call: Call, task: Task, key: str, keys: str) -> bool:
     found = read_text(slot.kind, f"{digits}#", slot.context(call.now)) if slot.kind else None
     if not found or found.value is None:
         return False
-    sure = not found.doubt and not slot.identifies(found.value, call.now)
+    sure = slot.kind == "number" and not found.doubt
     return pool.take(call, task, key, pool.by_rank([found.value, *found.alternatives]), sure=sure)

@@ -72,6 +72,8 @@ def edits(call: Call, key: str, value: Any, change: Change) -> list[Edit]:
         found = list(_in_characters(value, change, context, partly=slot.comes_in_pieces))
         if slot.comes_in_pieces:
             found = [Edit(like, one) for like, text in found for one in whole_values(call, key, [text])]
+    if not found and slot.kind == "name" and (name := _respelt(str(value), change.new, context)):
+        found = [Edit(Indel.normalized_similarity(name.casefold(), str(value).casefold()), name)]
     if not found and isinstance(value, str) and slot.takes_any_words and change.position is None:
         found = list(_in_words(value, change, context))
     found = [edit for edit in found if edit.likeness >= _LIKE and not same(edit.value, value)]
@@ -116,6 +118,11 @@ def _in_words(value: str, change: Change, context: Context) -> Iterator[Edit]:
                 alike = number == other if change.old else _sound_alike(str(number), str(other))
                 like = SOUND_ALIKE if alike else _LIKE + 0.01 * len(part)
             yield Edit(min(like, SOUND_ALIKE), value[: start.start] + change.new + value[last.end :])
+
+
+def _respelt(name: str, letters: str, context: Context) -> str | None:
+    found = read_text("name", f"{name} {letters}", context)
+    return found.value if found and len(found.value.split()) == len(name.split()) else None
 
 
 def _spellings(text: str, context: Context) -> Sequence[str]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from meant.data.hypotheses import Hypothesis, doubt_about, vote_weights
 from meant.dialogue.call import Call
 from meant.dialogue.events import Event
-from meant.dialogue.state import READ_BACKS, YES_NO
+from meant.dialogue.state import CONFIRMING, READ_BACKS
 from meant.lang.phrasebook import load_phrasebook
 from meant.parse.replies import Opening, read_opening, settle
 from meant.parse.result import Result
@@ -71,7 +71,7 @@ def _speech(guesses: Sequence[Hypothesis]) -> dict[str, Any]:
 
 def _context(call: Call) -> dict[str, Any]:
     state, task = call.state, call.task
-    expect: dict[str, Any] = {"yes_no": state.asked.kind in YES_NO}
+    expect: dict[str, Any] = {"yes_no": state.asked.kind in (*CONFIRMING, "more")}
     if task and state.asked.kind != "choice":
         keys = [state.asked.slot] if state.asked.slot else []
         if state.asked.kind in ("final", "which"):  # Asked for, a name would be found in any words.
@@ -92,3 +92,7 @@ def parts(language: str, file: str, text: str) -> Iterator[Part]:
         run = None if kind else Part(None, start, end, text[start:end])
     if run:
         yield run
+
+
+def kinds_in(language: str, file: str, text: str) -> set[str]:
+    return {part.kind for part in parts(language, file, text) if part.kind}

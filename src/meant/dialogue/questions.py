@@ -6,7 +6,7 @@ from typing import Any, Literal
 from meant.dialogue import pool
 from meant.dialogue.call import Call, Outcome
 from meant.dialogue.prompts import fill, in_a_row, placeholders
-from meant.dialogue.state import Asked, Held, Question, Task
+from meant.dialogue.state import CONFIRMING, Asked, Held, Question, Task
 from meant.parse.result import Result
 from meant.values.spelling import say_characters
 
@@ -18,7 +18,6 @@ _TURNS_A_TASK, _TURNS_A_NEED = 14, 6
 _MAX_TASKS_NAMED = 5
 
 Do = Literal["ask", "confirm", "act", "handover", "end"]
-_DO: dict[Asked, Do] = {"intent": "confirm", "value": "confirm", "final": "confirm", "act": "act"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +172,7 @@ def _said(call: Call, task: Task, key: str) -> str:
 def _ask(call: Call, kind: Asked, question: str, key: str | None = None, missed: bool = False) -> Turn:
     if missed and not call.notes:
         call.note("missed")
-    if call.state.misses and _DO.get(kind) == "confirm":
+    if call.state.misses and kind in CONFIRMING:
         question = in_a_row([question, call.prompt("yes_no")])
     say = in_a_row([*call.notes, question])
     # What the program said is worth hearing again. An apology is not.
@@ -189,9 +188,9 @@ def _close(call: Call, do: Literal["handover", "end"]) -> Turn:
 
 def _turn(call: Call, say: str, do: Do | None = None) -> Turn:
     asked, task = call.state.asked, call.task
-    do, values = do or _DO.get(asked.kind, "ask"), call.state.given if not task else task.values(settled=True)
+    do = do or ("confirm" if asked.kind in CONFIRMING else "act" if asked.kind == "act" else "ask")
+    values = task.values(settled=True) if task else call.state.given
     if task and do == "confirm":
-        named = [asked.slot] if asked.slot else call.named_in_final(task) * (asked.kind == "final")
-        values = {key: task.held(key).value for key in named}
+        values = {key: task.held(key).value for key in call.named(task)}
     intent = task.intent if task and asked.kind != "choice" else None
     return Turn(do, say, intent, asked.slot if do == "ask" else None, dict(values), call.state.to_dict())

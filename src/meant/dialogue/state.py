@@ -26,7 +26,7 @@ Asked = Literal[
     "act",
     "over",
 ]
-YES_NO: tuple[Asked, ...] = ("more", "intent", "value", "final")
+CONFIRMING: tuple[Asked, ...] = ("intent", "value", "final")
 READ_BACKS: tuple[Asked, ...] = ("value", "final", "which")
 
 

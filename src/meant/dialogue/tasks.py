@@ -75,7 +75,7 @@ def _answers(call: Call, task: Task, command: Result, is_sure: bool) -> bool:
 
 
 def _is_second(call: Call, task: Task, command: Result, served: list[Task]) -> bool:
-    """ "Track this parcel and track that one" are two tasks."""
+    """There are two tasks in "track this parcel, and track that one"."""
     values = task.values() if any(one is task for one in served) else {}
     return any(not same(values.get(key_of(call, slot), slot.value), slot.value) for slot in command.slots)
 
@@ -118,6 +118,10 @@ def _give_up(call: Call, intent: str) -> Outcome:
     call.note("negated")
     rule_out(call, intent)
     return "stall"
+
+
+def drop(call: Call, task: Task) -> None:
+    call.state.tasks = [one for one in call.state.tasks if one is not task]
 
 
 def rule_out(call: Call, intent: str) -> None:

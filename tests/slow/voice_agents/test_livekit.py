@@ -3,7 +3,7 @@ import asyncio
 from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, AgentSession, stt
 from livekit.agents.voice.io import AudioInput
 from livekit.rtc import AudioFrame
-from livekit_agent import Understanding
+from livekit_agent import Line
 
 Kind = stt.SpeechEventType
 
@@ -15,11 +15,11 @@ class Silence(AudioInput):
 
 
 class Scripted(stt.STT):
-    """A recogniser that hears one turn."""
+    """A recogniser that hears the events that it is given."""
 
-    def __init__(self, events):
+    def __init__(self):
         super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=True))
-        self.events = [stt.SpeechEvent(Kind.START_OF_SPEECH), *events, stt.SpeechEvent(Kind.END_OF_SPEECH)]
+        self.events = []
 
     async def _recognize_impl(self, buffer, **options):
         raise NotImplementedError
@@ -35,19 +35,25 @@ class Stream(stt.RecognizeStream):
                 self._event_ch.send_nowait(self._stt.events.pop(0))
 
 
-def said(parser, *events):
-    async def call():
-        turns = {"turn_detection": "stt", "interruption": {"mode": "vad"}}
-        async with AgentSession(stt=Scripted(events), vad=None, turn_handling=turns) as session:
-            items = asyncio.Queue()
+def said(call, *turns):
+    """What the agent says first, and after each turn's events."""
+
+    async def hold():
+        handling, recogniser = {"turn_detection": "stt", "interruption": {"mode": "vad"}}, Scripted()
+        async with AgentSession(stt=recogniser, vad=None, turn_handling=handling) as session:
+            items, answers = asyncio.Queue(), []
             session.on("conversation_item_added", lambda event: items.put_nowait(event.item))
             session.input.audio = Silence(label="silence")
-            await session.start(Understanding(parser))
-            while getattr(item := await items.get(), "role", None) != "assistant":
-                pass
-            return item.text_content
+            await session.start(Line(call))
+            for events in [*turns, ()]:
+                while getattr(item := await items.get(), "role", None) != "assistant":
+                    pass
+                answers.append(item.text_content)
+                recogniser.events += [stt.SpeechEvent(Kind.START_OF_SPEECH), *events]
+                recogniser.events.append(stt.SpeechEvent(Kind.END_OF_SPEECH))
+            return answers
 
-    return asyncio.run(asyncio.wait_for(call(), 60))
+    return asyncio.run(asyncio.wait_for(hold(), 60))
 
 
 def heard(*alternatives, kind=Kind.FINAL_TRANSCRIPT):
@@ -55,12 +61,16 @@ def heard(*alternatives, kind=Kind.FINAL_TRANSCRIPT):
     return stt.SpeechEvent(kind, alternatives=data)
 
 
-def test_a_turn_in_two_transcripts_gets_one_answer(parser):
+def test_a_whole_call_with_a_turn_in_two_transcripts(call):
     interim = heard(("turn off", 0), kind=Kind.INTERIM_TRANSCRIPT)
-    events = interim, heard(("turn off the", 0)), heard(("kitchen lights", 0.9))
-    assert said(parser, *events) == "Got it: lights, room kitchen."
+    first = interim, heard(("turn off the", 0)), heard(("kitchen lights", 0.9))
+    assert said(call, first, [heard(("no thanks", 0.9))]) == [
+        "How can I help?",
+        "The kitchen is dark. Is there anything else?",
+        "Thank you. Goodbye.",
+    ]
 
 
-def test_close_alternatives_that_disagree_are_confirmed(parser):
+def test_close_alternatives_that_disagree_are_read_back(call):
     event = heard(("turn off the kitchen lights", 0.8), ("turn off the hall lights", 0.7))
-    assert said(parser, event) == "Did you say: turn off the kitchen lights?"
+    assert said(call, [event])[1].endswith("kitchen. Is that right?")

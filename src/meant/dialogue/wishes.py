@@ -1,0 +1,59 @@
+"""What a caller may say at any question: wait, say that again, forget it, get me a person."""
+
+from meant.dialogue.agreement import agrees
+from meant.dialogue.call import Call, Outcome
+from meant.dialogue.filling import key_of
+from meant.dialogue.hearing import Said
+from meant.dialogue.pool import MAX_TRIES
+from meant.dialogue.state import CONFIRMING
+from meant.dialogue.tasks import drop, take_commands
+
+
+def grant(call: Call, said: Said) -> Outcome | None:
+    """`None` where the words are no wish here, or where what follows the wish answers the question."""
+    wish, task, asked = said.opening.wish, call.task, call.state.asked
+    if not wish or is_value(call, said):
+        return None
+    if wish == "agent":
+        return "handover"
+    if wish == "goodbye":
+        if asked.kind == "which" and "goodbye" not in said.opening.kinds:  # "Nothing."
+            return "stall"
+        return None if said.opening.answer == "yes" and asked.kind in CONFIRMING else "end"
+    if wish == "forget":
+        return _forget(call, said)
+    if not said.is_only_reply and _brings_something(call, said):
+        return None
+    if wish != "dont_know":
+        return wish
+    if task and asked.kind == "slot" and asked.slot:
+        held = task.held(asked.slot)
+        held.tries = MAX_TRIES if held.tries else 1
+        call.note("needed")
+    return "miss"
+
+
+def is_value(call: Call, said: Said) -> bool:
+    """A duration may be "one minute", and a list of departments may hold "customer service"."""
+    asked = call.state.asked
+    slots = [slot for slot in said.result.slots if asked.kind == "slot" and key_of(call, slot) == asked.slot]
+    return any(slot.match == "exact" or (slot.type == "duration" and slot.value) for slot in slots)
+
+
+def _forget(call: Call, said: Said) -> Outcome | None:
+    """But "cancel it" may also be a request, or agree to one."""
+    task, is_request = call.task, said.result.decision == "accept" and said.result.intent in call.script.tasks
+    if agrees(call, task, said) if task else is_request:
+        return None
+    call.note("dropped")
+    if task:
+        drop(call, task)
+    if is_request and not said.is_only_reply:
+        return take_commands(call, said)
+    return "progress" if task else "stall"
+
+
+def _brings_something(call: Call, said: Said) -> bool:
+    result = said.result
+    is_task = result.decision == "accept" and not (call.task and call.task.intent == result.intent)
+    return is_task or any(slot.value and slot.type not in (None, "name") for slot in result.slots)
