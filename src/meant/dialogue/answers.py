@@ -44,6 +44,8 @@ def respond_to_keys(call: Call, keys: str) -> Outcome:
 
 def _answer_open(call: Call, said: Said) -> Outcome:
     opening, result = said.opening, said.result
+    if said.is_only_reply and opening.answer == "no" and call.state.turns:
+        return "end"
     if call.state.asked.kind == "more":
         if said.is_only_reply and (opening.answer or "thanks" in opening.kinds):
             # "Lovely, thanks" is about what was done. Only a plain yes asks for more.

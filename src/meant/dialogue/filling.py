@@ -40,11 +40,20 @@ def fill(call: Call, task: Task, command: Result, said: Said, *, sure: bool, ski
     by_key: dict[str, list[Slot]] = {}
     for slot in () if command.negated else command.slots:
         key = key_of(call, slot)
-        if key not in skip and (command.intent == task.intent or key in call.needs(task)):
+        is_own = command.intent == task.intent or key in call.needs(task)
+        if is_own and key not in skip and not _is_stray(call, task, key, slot):
             by_key.setdefault(key, []).append(slot)
     sure = sure and not said.is_doubted and not about_whole(command)
     changed = [_take(call, task, key, slots, sure) for key, slots in by_key.items()]
     return any(changed) or any(slot.value is not None for slot in ruled_out)
+
+
+def _is_stray(call: Call, task: Task, key: str, slot: Slot) -> bool:
+    """A garbled answer to one question may pass for a doubtful value of another slot."""
+    asked = call.state.asked
+    if task is not call.task or asked.kind != "slot" or key == asked.slot or not slot.doubt:
+        return False
+    return call.fields[key].takes_any_words or (call.fields[key].is_spelt and task.held(key).settled)
 
 
 def _take(call: Call, task: Task, key: str, slots: Sequence[Slot], sure: bool) -> bool:

@@ -88,7 +88,7 @@ def _ask_for_task(call: Call, outcome: Outcome, before: Task | None) -> Turn:
         if 0 < len(offered) <= _MAX_TASKS_NAMED:
             call.note("tasks", tasks=call.listed(offered, "or"))
     is_more = outcome == "progress" or (state.asked.kind == "more" and outcome == "miss") or before
-    if is_more and state.asked.kind not in ("intent", "choice"):
+    if is_more and (state.acted or state.asked.kind not in ("intent", "choice")):
         return _ask(call, "more", call.prompt("more"))
     return _ask(call, "open", call.prompt("open"))
 

@@ -75,9 +75,13 @@ def _answers(call: Call, task: Task, command: Result, is_sure: bool) -> bool:
 
 
 def _is_second(call: Call, task: Task, command: Result, served: list[Task]) -> bool:
-    """There are two tasks in "track this parcel, and track that one"."""
+    """There are two tasks in "track this parcel, and track that one". A value that is in doubt is more
+    likely replaced, unless it is a code.
+    """
     values = task.values() if any(one is task for one in served) else {}
-    return any(not same(values.get(key_of(call, slot), slot.value), slot.value) for slot in command.slots)
+    given = {key_of(call, slot): slot.value for slot in command.slots}
+    others = [key for key in given if not same(values.get(key, given[key]), given[key])]
+    return any(task.held(key).settled or call.fields[key].is_spelt for key in others)
 
 
 def _bring_forward(call: Call, intent: str, served: list[Task]) -> Task | None:
