@@ -26,8 +26,9 @@ def key_of(call: Call, slot: Slot) -> str:
 
 
 def about_whole(command: Result) -> set[Code]:
-    """The reasons that are about neither the intent nor one slot."""
-    codes = {reason.code for reason in command.reasons if reason.slot is None}
+    """The reasons that are about neither the intent nor a slot that says so itself."""
+    told = {slot.name for slot in command.slots if slot.doubt} | {slot.name for slot in command.excluded}
+    codes = {one.code for one in command.reasons if one.slot not in told and one.code != "no_value"}
     return codes - {"several_commands", *ABOUT_INTENT}
 
 

@@ -72,5 +72,5 @@ def test_a_whole_call_with_a_turn_in_two_transcripts(call):
 
 
 def test_close_alternatives_that_disagree_are_read_back(call):
-    event = heard(("turn off the kitchen lights", 0.8), ("turn off the hall lights", 0.7))
+    event = heard(("turn off the kitchen lights", 0.6), ("turn off the hall lights", 0.55))
     assert said(call, [event])[1].endswith("kitchen. Is that right?")
