@@ -1,10 +1,11 @@
 """Whatever scores a model decides as `parse` does, and its report harms no other file."""
 
+import json
 import shutil
 
 import pytest
 from results import RELEASED_MODEL, labelled
-from samples import write_jsonl
+from samples import ROOT, write_jsonl
 
 import meant
 from meant.evaluation.compare import compare
@@ -46,3 +47,13 @@ def test_a_report_replaces_only_a_report(run, tmp_path, command):
         0
     ] * 3
     assert (tmp_path / "report.html").stat().st_mode & 0o077 == 0
+
+
+def test_whole_calls_are_scored_with_a_dialogue(run, tutorial, tmp_path):
+    booking, report = ROOT / "examples" / "booking", tmp_path / "report.html"
+    command = ("evaluate", tutorial[0], booking / "test.csv", "--min", "dialogue.done=101")
+    status, out, err = run(*command, "--dialogue", booking / "dialogue.toml", "--json", "--report", report)
+    calls = json.loads(out)["dialogue"]
+    assert (status, f"dialogue.done is {calls['done']:g}" in err, calls["turns"] > 1) == (1, True, True)
+    assert f"{calls['done']:.1f}%" in report.read_text(encoding="utf-8").partition("Tasks done")[2]
+    assert run(*command)[0] == 2

@@ -4,17 +4,19 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
+from meant.evaluation.calls import Calls
 from meant.evaluation.evaluate import Evaluation
-from meant.evaluation.summary import CAPTION, score_rows
-from meant.pages.wording import REASONS, REPLIES, value_text
+from meant.evaluation.summary import CALL_OUTCOMES, CAPTION, call_rows, score_rows
+from meant.pages.wording import REASONS, REPLIES, counted, value_text
 from meant.parse.result import Result
 from meant.text.controls import printable as printable
 
 _COLOURS = {"accept": "green", "confirm": "yellow", "reject": "red"}
 _RUNNER_UP_FROM = 0.05
+_FAILURES_SHOWN = 2
 
 
 def _console() -> Console:
@@ -69,7 +71,7 @@ def _reasons(result: Result) -> list[str]:
 
 
 def show_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    table = Table(*header, box=None, pad_edge=False)
+    table = Table(header[0], *(Column(title, no_wrap=True) for title in header[1:]), box=None, pad_edge=False)
     for row in rows:
         table.add_row(*(printable(str(cell)) for cell in row))
     _console().print(table)
@@ -93,3 +95,19 @@ def show_evaluation(evaluation: Evaluation) -> None:
             print(f"\nMost confused intents ({name}):")
         for expected, predicted, times in section.confusions[:5]:
             print(printable(f"{times:>5}  {expected} taken for {predicted or 'nothing'}"))
+    if evaluation.dialogue:
+        _show_calls(evaluation.dialogue)
+
+
+def _show_calls(calls: Calls) -> None:
+    header, *rows = call_rows(calls).items()
+    print()
+    show_table(header, rows)
+    for call in calls.failures[:_FAILURES_SHOWN]:
+        lines = [
+            f"{CALL_OUTCOMES[call.outcome]}, from {call.place}:",
+            *(f"  {line}" for line in call.transcript),
+        ]
+        print("", *map(printable, lines), sep="\n")
+    if more := len(calls.failures[_FAILURES_SHOWN:]):
+        print(f"\n--report lists the {counted(more, 'other call')} that failed.")

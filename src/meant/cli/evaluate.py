@@ -2,6 +2,8 @@
 
 import json
 import sys
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -11,6 +13,7 @@ from meant.cli.display import show_evaluation
 from meant.cli.options import DataArgument, ForceOption, ModelArgument, RecogniserOption
 from meant.cli.reports import ReportOption, report_output
 from meant.errors import MeantError
+from meant.evaluation.calls import play_calls
 from meant.evaluation.evaluate import Evaluation
 from meant.evaluation.metrics import METRICS
 from meant.evaluation.report import render_report
@@ -41,6 +44,10 @@ def evaluate(
         float | None,
         typer.Option(metavar="RATE", help="Also score the text with this share of words garbled."),
     ] = None,
+    dialogue: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also play a call from each row through this dialogue."),
+    ] = None,
     report: ReportOption = None,
     force: ForceOption = False,
     recogniser: RecogniserOption = None,
@@ -48,15 +55,18 @@ def evaluate(
     """Score a model on typed text, on what a recogniser heard, and on recordings."""
     floors = [_floor(minimum) for minimum in minimums or ()]
     examples = meant.read_examples(*data).for_split("test")
+    options = {"misheard": ("--mishear", mishear), "dialogue": ("--dialogue", dialogue)}
     for section, _, _ in floors:
-        if not any(getattr(example, key := section.replace("misheard", "text")) for example in examples):
-            raise MeantError(f"--min asks about `{key}`, but no example has it")
+        if section in options and options[section][1] is None:
+            raise MeantError(f"--min asks about `{section}`, which needs {options[section][0]}")
+        if section not in options and not any(getattr(example, section) for example in examples):
+            raise MeantError(f"--min asks about `{section}`, but no example has it")
     output = report and report_output(report, force, examples, model)
-    if any(section == "misheard" for section, _, _ in floors) and mishear is None:
-        raise MeantError("--min asks about `misheard`, which needs --mishear")
 
     parser = meant.load(model)
+    calls = play_calls(meant.Dialogue(parser, dialogue), examples) if dialogue else None
     evaluation = meant.evaluate(parser, examples, mishear=mishear, recogniser=meant.Recogniser(recogniser))
+    evaluation = replace(evaluation, dialogue=calls)
     if as_json:
         print(json.dumps(evaluation.to_dict()))
     else:
@@ -75,8 +85,8 @@ def evaluate(
 
 
 def _score(evaluation: Evaluation, section: str, metric: str) -> float:
-    found: Any = evaluation.sections[section]
-    for key in metric.split("."):
+    found: Any = evaluation
+    for key in (section, *metric.split(".")):
         if (found := getattr(found, key)) is None:
             raise MeantError(f"--min asks about {section}.{metric}, but no example has what that scores")
     return float(found)
@@ -85,10 +95,11 @@ def _score(evaluation: Evaluation, section: str, metric: str) -> float:
 def _floor(minimum: str) -> tuple[str, str, float]:
     name, _, value = (part.strip() for part in minimum.partition("="))
     section, _, metric = name.partition(".")
-    if section not in _SECTIONS or metric not in _METRICS:
+    if (section not in _SECTIONS or metric not in _METRICS) and name != "dialogue.done":
         raise MeantError(
             f"--min: unknown metric {name!r}; name a section and a metric, as in heard.intent. "
-            f"The sections are {', '.join(_SECTIONS)}; the metrics are {', '.join(_METRICS)}"
+            f"The sections are {', '.join(_SECTIONS)}; the metrics are {', '.join(_METRICS)}. "
+            "There is also dialogue.done"
         )
     if not value.replace(".", "", 1).isdecimal():
         raise MeantError(f"--min: {minimum!r} needs a number, as in {name}=80")

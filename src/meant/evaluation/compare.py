@@ -194,7 +194,7 @@ def _findings(section: str, table: OutcomeTable, changes: Mapping[str, Change]) 
 
 def _changes(table: OutcomeTable) -> dict[str, Change]:
     """A score is left out if either model has nothing that it counts."""
-    applies = table.counts[..., 1].any(axis=1).all(axis=0)
+    applies = np.asarray(table.counts[..., 1].any(axis=1).all(axis=0))
     names = [name for name, kept in zip(SCORES, applies, strict=True) if kept]
     old, new = np.add.reduceat(table.counts[:, :, applies], table.sentence_starts, axis=1)
     scores = paired.ratios(old.sum(axis=0)), paired.ratios(new.sum(axis=0))

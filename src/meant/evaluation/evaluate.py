@@ -11,6 +11,7 @@ from meant.audio import Recogniser
 from meant.data.examples import Dataset, Example
 from meant.data.hypotheses import Hypothesis
 from meant.errors import MeantError, raise_problems
+from meant.evaluation.calls import Calls
 from meant.evaluation.caveats import Caveat, learnt_rows, unknown_labels, unscored_dates
 from meant.evaluation.decisions import Decisions, auroc, is_plain, judge, score_decisions
 from meant.evaluation.meanings import expected_meaning, predicted_meaning
@@ -91,6 +92,8 @@ class Evaluation:
     misheard: Section | None = None
     """Typed text with simulated mishearing."""
     audio: Section | None = None
+    dialogue: Calls | None = None
+    """Whole calls, with a simulated caller."""
     answers: Mapping[str, Sequence[Answered]] = field(default_factory=dict, repr=False, compare=False)
     """What each section was scored on."""
     caveats: Sequence[Caveat] = field(default=(), repr=False, compare=False)
@@ -100,7 +103,8 @@ class Evaluation:
         return {name: section for name, section in vars(self).items() if isinstance(section, Section)}
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: section.to_dict() for name, section in self.sections.items()}
+        calls = {"dialogue": self.dialogue.to_dict()} if self.dialogue else {}
+        return {name: section.to_dict() for name, section in self.sections.items()} | calls
 
 
 def evaluate(
@@ -181,7 +185,9 @@ def summarise(
     audio: Sequence[Answered] = (),
 ) -> Evaluation:
     answers = {"text": typed, "heard": heard, "misheard": misheard, "audio": audio}
-    sections = {name: _section(name, found) if found else None for name, found in answers.items()}
+    sections: dict[str, Any] = {
+        name: _section(name, found) if found else None for name, found in answers.items()
+    }
     return Evaluation(**sections, answers={name: found for name, found in answers.items() if found})
 
 

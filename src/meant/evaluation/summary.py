@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from meant.evaluation.calls import Calls
 from meant.evaluation.evaluate import Evaluation, Section
 
 CAPTION = "Per cent, but for counts, with 95% intervals."
@@ -54,7 +55,7 @@ Reader = Callable[[Section], Cell]
 
 
 def _with_interval(section: Section, metric: str) -> Cell:
-    return Cell(f"{getattr(section, metric):.1f}", "({:.1f} to {:.1f})".format(*section.intervals[metric]))
+    return Cell(f"{getattr(section, metric):.1f}", "({:.1f}–{:.1f})".format(*section.intervals[metric]))
 
 
 def _score(metric: str) -> Reader:
@@ -123,3 +124,16 @@ def score_rows(evaluation: Evaluation) -> dict[str, list[Cell]]:
     """By title, a cell for each section. A row that applies to none is left out."""
     rows = {title: list(map(reader, evaluation.sections.values())) for title, reader in _ROWS.items()}
     return {title: cells for title, cells in rows.items() if any(cell.figure for cell in cells)}
+
+
+CALL_OUTCOMES = {"wrong_action": "A wrong action", "handover": "Handed over", "unfinished": "Not finished"}
+
+
+def call_rows(calls: Calls) -> dict[str, str]:
+    return {
+        "Simulated calls": f"{calls.calls:,}",
+        "Tasks done": f"{calls.done:.1f}%",
+        "Wrong actions": f"{calls.wrong_actions:.1f}%",
+        "Handed over": f"{calls.handovers:.1f}%",
+        "Caller's turns in a call": f"{calls.turns:.1f}",
+    }

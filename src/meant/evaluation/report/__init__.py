@@ -32,6 +32,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(
+    call_rows=summary.call_rows,
     counted=counted,
     number="{:,}".format,
     file_name=lambda path: Path(path).name,
@@ -43,6 +44,7 @@ _TEMPLATES.filters.update(
 )
 _TEMPLATES.globals.update(
     POLICY=Markup(_POLICY),
+    CALL_OUTCOMES=summary.CALL_OUTCOMES,
     MAX_LISTED=sentences.MAX_LISTED,
     MEANINGS=summary.MEANINGS,
     MOVES=MOVES,
