@@ -112,7 +112,7 @@ def test_the_command(run, tmp_path):
     assert (status, "Do not ship" in out) == (0, True)
     assert "Do not ship" in (tmp_path / "report.html").read_text(encoding="utf-8")
     status, out, err = run("compare", RELEASED_MODEL, strict, data, "--json", "--fail-if-worse")
-    assert (status, "On transcripts, “Served” fell" in err) == (1, True)
+    assert (status, "On transcripts, the new model is worse in “Served”" in err) == (1, True)
     assert json.loads(out)["findings"][0]["lists"] == ["text.no_longer_accepted"]
     scores = meant.evaluate(meant.load(strict), meant.read_examples(data)).heard
     for name in ("intent", "slu_f1", "wholly_right"):

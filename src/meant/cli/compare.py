@@ -61,7 +61,7 @@ def compare(
 def _advice(comparison: Comparison) -> str:
     lines = [comparison.advice]
     for finding in comparison.findings:
-        lists = " and ".join(f"“{MOVES[move].title}”" for move in finding.moves)
+        lists = ", ".join(f"“{MOVES[move].title}”" for move in finding.moves)
         lines.append(f"  {Caveat(finding.text, finding.rows)}.{lists and f' See {lists}.'}")
     return "\n".join(map(printable, lines))
 

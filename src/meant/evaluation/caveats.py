@@ -27,11 +27,11 @@ def slots_of(example: Example) -> set[str]:
     return {span.name for span in (*example.slots, *example.fixed, *example.excluded)}
 
 
-def unknown_labels(parser: Parser, examples: Sequence[Example]) -> list[Caveat]:
+def unknown_labels(parser: Parser, examples: Sequence[Example], who: str = "The model") -> list[Caveat]:
     caveats = []
     for kind, names_of, known in (("intents", intents_of, parser.intents), ("slots", slots_of, parser.slots)):
         if unknown := {name for example in examples for name in names_of(example)}.difference(known):
-            text = f"{parser.path} was not trained on these {kind}, so they count as wrong: "
+            text = f"{who} was not trained on these {kind}, so they count as wrong: "
             caveats.append(
                 Caveat(text + ", ".join(sorted(unknown)), [e for e in examples if names_of(e) & unknown])
             )

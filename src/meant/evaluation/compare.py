@@ -33,6 +33,7 @@ _ADVICE = {
     "better": "Ship: the new model is better, and no score is worse beyond chance.",
     "same": "On this data the models do not differ beyond chance.",
 }
+_VERBS: dict[Outcome, str] = {"worse": "is worse", "unclear": "may be worse", "better": "is better"}
 _LOWER_IS_BETTER = ("accepted_wrong", "accepted_overall_error")
 
 
@@ -116,8 +117,8 @@ def compare(
     examples, recogniser = Dataset(examples).for_split("test"), recogniser or Recogniser()
     before, after = (_answers(one, other, examples, recogniser) for one, other in ((old, new), (new, old)))
     notes = [
-        *caveats.unknown_labels(new, examples),
-        *caveats.unknown_labels(old, examples),
+        *caveats.unknown_labels(new, examples, "The new model"),
+        *caveats.unknown_labels(old, examples, "The old model"),
         *caveats.learnt_rows([old, new], examples),
         *caveats.unscored_dates(examples),
     ]
@@ -179,13 +180,15 @@ def _leaks(old: Parser, new: Parser, examples: Dataset) -> list[Caveat]:
 
 
 def _findings(section: str, table: OutcomeTable, changes: Mapping[str, Change]) -> list[Finding]:
-    """Each score that has moved. A new wrong action is named even where none has."""
+    """The scores that have moved, by their outcome. A new wrong action is named even where none has."""
     where, findings, worst = f"On {SECTIONS[section].lower()}", [], "newly_accepted_wrong"
-    for score, (old, new, _, _, outcome) in changes.items():
-        if outcome != "same":
-            moved = f"{'rose' if new > old else 'fell'} from {old:.1f}% to {new:.1f}%"
-            text = f"{where}, “{TITLES[score]}” {moved}" + ", which may be chance" * (outcome == "unclear")
-            findings.append(Finding(outcome, text, (), section, table.moves_behind(score)))
+    for outcome, verb in _VERBS.items():
+        if scores := {name: change for name, change in changes.items() if change.outcome == outcome}:
+            moved = ", ".join(
+                f"“{TITLES[name]}” ({c.old:.1f}% to {c.new:.1f}%)" for name, c in scores.items()
+            )
+            moves = table.moves_behind(scores)
+            findings.append(Finding(outcome, f"{where}, the new model {verb} in {moved}", (), section, moves))
     if (count := table.moves.count(worst)) and not any(worst in finding.moves for finding in findings):
         text = f"{where}, a client would newly act on {counted(count, 'wrong answer')}"
         findings.append(Finding("same", text, (), section, [worst]))

@@ -1,7 +1,7 @@
 """The one table behind a comparison: for each answer, what the old and the new model did."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -109,12 +109,13 @@ class OutcomeTable:
         found = (pair for pair, move in zip(self.pairs, self.moves, strict=True) if move == name)
         return sorted(found, key=lambda pair: -pair.new.result.confidence)
 
-    def moves_behind(self, score: str) -> list[str]:
-        """The lists with the answers that took a score the way it went."""
-        counts = self.counts[:, :, SCORES.index(score)]
-        hits, total = counts[0].sum(axis=0)
-        pull = (counts[1] - counts[0]) @ [1, -hits / total]
-        found = {move for move, one in zip(self.moves, pull * pull.sum(), strict=True) if one > 1e-9}
+    def moves_behind(self, scores: Iterable[str]) -> list[str]:
+        """The lists with the answers that took these scores the way they went."""
+        found = set()
+        for old, new in (self.counts[:, :, SCORES.index(score)] for score in scores):
+            hits, total = old.sum(axis=0)
+            pull = (new - old) @ [1, -hits / total]
+            found |= {self.moves[i] for i in np.flatnonzero(pull * pull.sum() > 1e-9)}
         return [name for name in MOVES if name in found]
 
     def tally(self) -> dict[str, tuple[int, int]]:
