@@ -176,6 +176,17 @@ def test_a_change_whose_reply_is_lost_is_made_once(page, review, labels, route, 
     assert saved(labels) == [(f"song {i}", "music") for i in range(left)]
 
 
+def test_a_save_that_times_out_and_arrives_late_is_not_made_again_after_its_undo(page, review, labels):
+    review(*songs(2))
+    late = []
+    page.route("**/answer", lambda route: late.append(route), times=1)
+    press(page, "Enter", "Saving 1 more")
+    expect(page.locator("#progress")).to_contain_text("1 example", timeout=15_000)
+    press(page, "u", "0 examples")
+    assert page.request.fetch(late[0].request).ok
+    assert not labels.read_text()
+
+
 def test_keys_during_a_slow_save_go_to_the_requests_that_are_shown(page, review, labels):
     review(*songs(4))
     slow = []

@@ -32,7 +32,8 @@ function take(route, { intents, ...marks }, step) {
   focusRequest();
 }
 
-const stepFor = (chosen, done) => ({ numbers: [request.number], request, labels: chosen, about: `“${request.text}” ${done}` });
+const excerpt = (text) => ([...text].length > 50 ? `${[...text].slice(0, 47).join("")}…` : text);
+const stepFor = (chosen, done) => ({ numbers: [request.number], request, labels: chosen, about: `“${excerpt(request.text)}” ${done}` });
 const save = (chosen) => take("answer", chosen, stepFor(chosen.intents.length ? chosen : labels, `as ${describe(chosen)}`));
 
 function saveGroup(requests, intent) {

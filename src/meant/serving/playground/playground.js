@@ -22,7 +22,7 @@ function showView(isCall) {
 
 addEventListener("model", () => {
   buildControls(model);
-  $("model").textContent = printable(`${model.name}, version ${model.model}`);
+  $("model").textContent = printable(`${model.name}, version ${model.model.slice(0, 8)}`);
   document.title = printable(`${model.name} · meant playground`);
   $("record").disabled = !model.audio;
   $("no-audio").textContent = model.no_audio ?? "";
