@@ -1,6 +1,7 @@
 """Fitting the selector, by Newton's method. With few labels its weights stay near where they start."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ Floats = NDArray[np.float64]
 # The precision of the Gaussian prior on a weight. Bots differ in their level far more than in their slopes.
 _LEVEL, _SLOPE = 1.0, 10.0
 _PRIOR_ROWS, _LEAST_OUTSIDE = 10, 0.03
+# Of unseen examples under the prior, over the bots that it comes from.
+_USUAL_LOG_ODDS, _USUAL_NGRAMS = 3.5, 1.4
 
 
 class Case(NamedTuple):
@@ -25,6 +28,19 @@ class Case(NamedTuple):
     slots: bool | None
     """`None` where they are not known."""
     weight: float = 1.0
+
+
+def levelled(prior: Selector, inside: Sequence[Evidence], has_ngrams: bool) -> Selector:
+    """The prior, for a model whose unseen examples give this evidence.
+
+    Its scale differs between models. But examples are also more alike than traffic, so it goes half way.
+    """
+    weights = dict(prior.in_scope)
+    if not has_ngrams:
+        weights["bias"] += weights.pop("ngrams") * _USUAL_NGRAMS
+    if inside:
+        weights["bias"] += (_USUAL_LOG_ODDS - fmean(log_odds(weights, one) for one in inside)) / 2
+    return prior.model_copy(update={"in_scope": weights})
 
 
 def fit_selector(start: Selector, cases: Sequence[Case]) -> Selector:

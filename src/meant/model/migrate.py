@@ -70,14 +70,10 @@ def _split_confidence(file: Path) -> dict[str, Any]:
         arrays = {name: stored[name] for name in stored if len(stored[name])}
     sharpness, bias, distance, known, ngrams = [*arrays["weights"].tolist(), 0.0, 0.0, 0.0][:5]
     in_scope = {"bias": bias, "distance": distance, "new_words": -known, "ngrams": ngrams, "near_miss": -3.0}
-    slots = PRIOR.slots
-    if "slot_weights" in arrays:
-        names = "bias", "tags", "slot_count", "new_values"
-        slots = slots | dict(zip(names, arrays["slot_weights"].tolist(), strict=False))
     intent = {"softmax": math.exp(sharpness)}
     near_misses = arrays.get("scope_weights", no_near_misses(len(arrays["whitening"])))
     return {
         "scope": Scope(arrays["whitening"], arrays["centres"], near_misses),
-        "selector": Selector(in_scope=in_scope, intent=intent, slots=slots, out_of_scope_share=0.5),
+        "selector": Selector(in_scope=in_scope, intent=intent, slots=PRIOR.slots, out_of_scope_share=0.5),
         "answers": Answers(arrays.get("answer_weights", np.zeros(0, dtype=np.float32))),
     }

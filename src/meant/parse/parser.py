@@ -12,7 +12,7 @@ from typing import Any
 from meant.data.hypotheses import Hypothesis
 from meant.errors import MeantError
 from meant.model import folder
-from meant.model.manifest import CONFIRM_FROM, Manifest
+from meant.model.manifest import CONFIRM_FROM
 from meant.model.seen import SlotLists
 from meant.model.store import load_model
 from meant.parse.batching import in_chunks, on_threads, usable_cores
@@ -20,7 +20,6 @@ from meant.parse.heard import Heard, read
 from meant.parse.pipeline import answer, encode
 from meant.parse.result import Result
 from meant.parse.slots.reader import SlotReader
-from meant.sound.mishearing import Mishearer
 from meant.text.fields import Profile
 from meant.values.entries import Lists, check_lists
 
@@ -111,7 +110,7 @@ class Parser:
             raise MeantError(f"the threshold must lie from {CONFIRM_FROM} to 1, not {confidence!r}")
         if not 0 <= (overall := confidence if overall is None else overall) <= 1:
             raise MeantError(f"the overall threshold must lie from 0 to 1, not {overall!r}")
-        manifest = self.manifest.model_copy(update={"accept_from": confidence, "overall_from": overall})
+        manifest = self.model.manifest.model_copy(update={"accept_from": confidence, "overall_from": overall})
         other = copy.copy(self)
         other.model = replace(self.model, manifest=manifest)
         return other
@@ -124,7 +123,7 @@ class Parser:
     @property
     def intents(self) -> tuple[str, ...]:
         """The names of the model's intents."""
-        return self.manifest.intents
+        return self.model.manifest.intents
 
     @property
     def slots(self) -> tuple[str, ...]:
@@ -132,21 +131,8 @@ class Parser:
         return self.reader.names
 
     @property
-    def manifest(self) -> Manifest:
+    def manifest(self) -> Any:  # TEMP
         return self.model.manifest
-
-    @property
-    def spoken_language(self) -> str | None:
-        return self.model.spoken_language
-
-    def was_trained_on(self, text: str) -> bool:
-        return self.model.was_trained_on(text)
-
-    def listed_names(self, lists: Lists) -> list[str]:
-        return self.reader.with_lists(lists).listed_names()
-
-    def mishearer(self) -> Mishearer:
-        return self.model.mishearer()
 
     def __copy__(self) -> "Parser":
         other = object.__new__(type(self))
@@ -155,7 +141,8 @@ class Parser:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A parser pickles by its path, with the lists and the threshold that it was given."""
-        given = self._given_lists, self.model.identity, self.manifest.accept_from, self.manifest.overall_from
+        manifest = self.model.manifest
+        given = self._given_lists, self.model.identity, manifest.accept_from, manifest.overall_from
         return _reopen, (self.model.path, self._threads, *given)
 
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from meant.calibration.fit import Case, fit_selector, with_share
+from meant.calibration.fit import Case, fit_selector, levelled, with_share
 from meant.model.ngrams import NGrams
 from meant.model.scope import Scope
 from meant.model.selector import PRIOR, Selector
@@ -22,39 +22,43 @@ def calibrate(
     network: Network, collate: Collator, corpus: Corpus, scope: Scope, ngrams: NGrams, unseen: Sequence[Row]
 ) -> Selector:
     cases = _cases(network, collate, corpus, scope, ngrams, unseen)
-    return with_share(fit_selector(PRIOR, cases), corpus.plan.config.out_of_scope_share)
+    start = levelled(PRIOR, [case.evidence for case in cases if case.in_scope], bool(len(ngrams.rarity)))
+    return with_share(fit_selector(start, cases), corpus.plan.config.out_of_scope_share)
 
 
 def _cases(
     network: Network, collate: Collator, corpus: Corpus, scope: Scope, ngrams: NGrams, unseen: Sequence[Row]
 ) -> list[Case]:
-    """The unseen rows as typed and as heard, each counting once in all, and out-of-scope text."""
+    """The unseen rows as typed and as heard, each counting once in all.
+
+    Made-up text is not among them. It is so much easier to tell than real out-of-scope text that it misleads.
+    """
     plan, rng = corpus.plan, random.Random(corpus.plan.config.seed)
-    known = count_words(corpus.rows).keys() & plan.words.keys()
-    unseen = rng.sample(unseen, min(len(unseen), 1000))
-    pairs = [(row, one) for row in unseen for one in (row, *_as_heard(row, corpus, rng))]
-    said, meant = [one for _, one in pairs], {id(one): _values(row.typed) for row, one in pairs}
     outside = [
-        *(_gibberish(corpus, sorted(known), rng) for _ in range(30)),
-        *plan.background[1::2],
-        *plan.dev_out_of_scope,
+        replace(corpus.rows[0], typed=Sentence(forms), intent=NO_INTENT) for forms in plan.dev_out_of_scope
     ]
-    made_up = [replace(rng.choice(corpus.rows), typed=Sentence(forms), intent=NO_INTENT) for forms in outside]
-    groups, decoder = collate.groups([*said, *made_up]), network.crf.decoder()
+    rows = [*rng.sample(unseen, min(len(unseen), 1000)), *outside]
+    said = [(row, [row, *_as_heard(row, corpus, rng)]) for row in rows]
+    sources = {id(one): (row, 1 / len(versions)) for row, versions in said for one in versions}
+    groups, decoder = collate.groups(one for _, versions in said for one in versions), network.crf.decoder()
     vectors, scores, tag_scores = predict(network, collate, groups)
+    known = count_words(corpus.rows).keys() & plan.words.keys()
     with_tags = {row.intent for row in corpus.rows if row.typed.spans}
-    read = {n for n, tag in enumerate(plan.tags) if plan.labels.slots[tag.usual].name in plan.values.types}
+    checked = plan.values.types.keys() | plan.values.lists.keys()
+    free = {n for n, tag in enumerate(plan.tags) if plan.labels.slots[tag.usual].name not in checked}
     cases = []
     for group, vector, own, tags in zip(groups, vectors.numpy(), scores.numpy(), tag_scores, strict=True):
-        row, forms = group.row, group.row.typed.forms
+        row, forms, (source, weight) = group.row, group.row.typed.forms, sources[id(group.row)]
         probabilities, evidence = weigh(scope, known, forms, vector, own, ngrams.scores(forms))
         is_right, slots_right = int(probabilities[: plan.labels.in_scope].argmax()) == row.intent, None
-        if is_right and row.intent in with_tags and row.typed.spans is not None:
+        meant = _values(source.typed)
+        # A type or a list would notice its value being misheard, or mend it.
+        is_noticed = not {one for one in meant if one[0] not in free} <= set(_values(row.typed))
+        if is_right and row.intent in with_tags and row.typed.spans is not None and not is_noticed:
             spans, probability = decoder.decode(tags, row.intent)
             found = _values(Sentence(forms, [span for span, _ in spans]))
-            evidence = with_slots(evidence, probability, [() if t in read else f for t, f in found], known)
-            slots_right = found == meant[id(row)]
-        weight = len(unseen) / len(made_up if row.intent == NO_INTENT else said)
+            evidence = with_slots(evidence, probability, sum(tag in free for tag, _ in found))
+            slots_right = found == meant
         cases.append(Case(evidence, 0 <= row.intent < plan.labels.in_scope, is_right, slots_right, weight))
     return cases
 
@@ -68,11 +72,3 @@ def _as_heard(row: Row, corpus: Corpus, rng: random.Random) -> list[Row]:
     if heard := row.texts[1:]:
         return [row.saying(row.heard_as(forms)) for forms in rng.sample(heard, min(3, len(heard)))]
     return [one for _ in range(2) for one in mishear(corpus, 0.2)(row, rng)]
-
-
-def _gibberish(corpus: Corpus, known: Sequence[str], rng: random.Random) -> Forms:
-    """A few of the encoder's words, or strings of the data's letters, in no order."""
-    letters = "".join(rng.choices(known, k=20))
-    if rng.random() < 0.5:
-        return tuple("".join(rng.choices(letters, k=rng.randint(1, 6))) for _ in range(rng.randint(1, 3)))
-    return corpus.mishearer.any_words(rng.randint(1, 6), rng)
