@@ -165,8 +165,17 @@ def test_evaluate_with_mishearing(run, parser, data):
     assert run("evaluate", parser.path, data, "--mishear", "20")[0] == 2
 
 
-@pytest.mark.parametrize(("count", "status", "said"), [(120, 0, "intents, not slots"), (9, 1, "at least 45")])
-def test_calibrate(run, parser, data, tmp_path, count, status, said):
+@pytest.mark.parametrize(
+    ("count", "options", "status", "said"),
+    [
+        (120, ["--intents-only"], 0, "intents, not slots"),
+        (9, ["--intents-only"], 1, "at least 45"),
+        (120, [], 1, "are wrong"),
+    ],
+)
+def test_calibrate(run, parser, data, tmp_path, count, options, status, said):
+    """The rows mark no slots, so only their intents are right."""
     write_jsonl(data, [row(f"play some jazz in the hall {i}", "music") for i in range(count)])
-    found, out, err = run("calibrate", parser.path, data, "--max-error", "0.05", "--output", tmp_path / "new")
-    assert (found, said in out + err, (tmp_path / "new").exists()) == (status, True, status == 0)
+    output = tmp_path / "new"
+    found, out, err = run("calibrate", parser.path, data, "--max-error", "0.05", "--output", output, *options)
+    assert (found, said in out + err, output.exists()) == (status, True, status == 0)
