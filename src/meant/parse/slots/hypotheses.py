@@ -36,10 +36,8 @@ def by_place(slots: Sequence[Slot]) -> dict[Place, Slot]:
 
 
 def _fitness(slot: Slot) -> tuple[bool, ...]:
-    """A recogniser that writes capitals gives them to the words that it knows as names."""
-    is_capitalised = slot.type == "name" and all(word[0].isupper() for word in str(slot.value).split())
     is_clear = not slot.doubt or slot.doubt.code == "ambiguous"
-    return slot.value is not None, bool(slot.match), is_clear, is_capitalised
+    return slot.value is not None, bool(slot.match), is_clear
 
 
 class Poll:
