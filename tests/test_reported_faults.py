@@ -96,7 +96,7 @@ def test_a_word_that_the_recogniser_did_not_know_is_no_value(parser, mark):
 
 @pytest.mark.parametrize("text", ["", "  ", "..."])
 def test_text_without_words_is_rejected(parser, text):
-    assert parser.parse(text) == meant.Result(text, None, 0.0, "reject")
+    assert parser.parse(text) == meant.Result(text, None, 0.0, "reject", reasons=(meant.Reason("no_words"),))
 
 
 @pytest.mark.parametrize(

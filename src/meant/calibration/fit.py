@@ -47,8 +47,9 @@ def fit_selector(start: Selector, cases: Sequence[Case]) -> Selector:
     """It is set to the share of the cases that are out of scope."""
     inside = [case for case in cases if case.in_scope]
     tagged = [case for case in inside if case.intent and case.evidence.has_slots and case.slots is not None]
+    agreed = [case for case in inside if case.evidence.dissent < 0.1]  # Dissent counts by itself.
     fitted = {
-        "intent": _regress(start.intent, inside, [case.intent for case in inside]),
+        "intent": _regress(start.intent, agreed, [case.intent for case in agreed]),
         "slots": _regress(start.slots, tagged, [bool(case.slots) for case in tagged]),
     }
     asked = [case for case in cases if case.evidence.answer < 0.5]

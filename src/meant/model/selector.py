@@ -15,7 +15,7 @@ from meant.model.parts import Record
 
 class Evidence(NamedTuple):
     softmax: float
-    """The log odds of the winning intent, after the hypotheses have voted."""
+    """The log odds of the winning intent, in the hypotheses that back it."""
     distance: float = 0.0
     """From the nearest intent's examples."""
     near_miss: float = 0.0
@@ -24,6 +24,8 @@ class Evidence(NamedTuple):
     """The share that no example has."""
     ngrams: float = 0.0
     """The best score of the linear model on n-grams."""
+    dissent: float = 0.0
+    """The share of the hypotheses' weight that goes to silence or to another intent."""
     answer: float = 0.0
     """The probability that the words only answer the dialogue's question, which puts them in scope."""
     has_slots: bool = False
@@ -72,7 +74,8 @@ class Selector(Record):
     def estimate(self, evidence: Evidence) -> Estimate:
         in_scope = evidence.answer + (1 - evidence.answer) * logistic(log_odds(self.in_scope, evidence))
         slots = logistic(log_odds(self.slots, evidence)) if evidence.has_slots else 1.0
-        return Estimate(in_scope, logistic(log_odds(self.intent, evidence)), slots * (1 - evidence.risk))
+        intent = logistic(log_odds(self.intent, evidence)) * (1 - evidence.dissent)
+        return Estimate(in_scope, intent, slots * (1 - evidence.risk))
 
 
 def log_odds(weights: Mapping[str, float], evidence: Evidence) -> float:

@@ -52,9 +52,11 @@ def classify(model: Model, heard: Heard, versions: Versions) -> Classified:
     votes = weights @ table
     order = (-votes).argsort(kind="stable")[:RANKING_LENGTH].tolist()
     ranking = [(allowed.item(i), votes.item(i)) for i in order]
-    pooled = Evidence(*np.average(signs, 0, weights + 1e-300).tolist()) if signs[1:] else signs[0]
     agreement = table[:, order[0]] / table.max(1).clip(min=1e-300)
-    return Classified(ranking, agreement, pooled._replace(softmax=logit(ranking[0][1])))
+    backing = weights * agreement + 1e-300
+    pooled = Evidence(*np.average(signs, 0, backing).tolist()) if signs[1:] else signs[0]
+    softmax = logit(float(backing @ table[:, order[0]] / backing.sum()))
+    return Classified(ranking, agreement, pooled._replace(softmax=softmax, dissent=1 - float(backing.sum())))
 
 
 def restrict(
