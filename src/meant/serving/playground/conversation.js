@@ -19,7 +19,7 @@ function addLine(who, label, words, ...more) {
 
 function showTurn() {
   const values = Object.entries(turn.values).map(([name, value]) => `${name} = ${valueText(value)}`).join(", ");
-  const facts = [turn.intent, values].filter(Boolean).join(": ");
+  const facts = [turn.intent && `Task: ${turn.intent}`, values].filter(Boolean).join("; ");
   addLine(turn.do === "act" ? "act" : "bot", `The line ${DOINGS[turn.do]}`, turn.say ?? "", facts && element("small", {}, quoted(facts)));
   $("program").hidden = turn.do !== "act";
   $("refusal").hidden = !values;
