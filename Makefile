@@ -3,9 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Most of what is installed is never imported, so Python compiles only the rest, on first use.
 INSTALL := $(BIN)/pip install --disable-pip-version-check --no-compile --constraint constraints.txt
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test fuzz soak test-voice-agents test-home-assistant
+.PHONY: demo test test-training fuzz soak test-voice-agents test-home-assistant
 
 demo: .venv/.train
 	$(BIN)/meant demo
@@ -15,7 +16,10 @@ test: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+	$(PYTEST) -m "not trains"
+
+test-training: .venv/.dev
+	$(PYTEST) -m trains
 
 fuzz: .venv/.dev
 	$(BIN)/pytest tests/slow/test_fuzz.py
