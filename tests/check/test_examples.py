@@ -3,6 +3,7 @@ import json
 import pytest
 from samples import example, row, write_jsonl
 
+import meant
 from meant.check.examples import check
 
 
@@ -87,3 +88,20 @@ def test_a_type_is_suggested_where_all_examples_read_as_one(texts, kind):
     found = [f.message.rpartition("=")[2] for f in check(rows) if f.kind == "type"]
     assert found == [kind] * bool(kind)
     assert not [f for f in check(rows, settled=["x"]) if f.kind == "type"]
+
+
+def test_a_typed_slot_needs_no_example(run, tmp_path):
+    path = write_jsonl(tmp_path / "a.jsonl", [row("play [jazz](genre)", "music")])
+    assert run("check", path, "--set", "slots.day.type=date")[0] == 0
+    assert run("check", path, "--set", "slots.day.open=true")[0] == 1
+
+
+def test_check_and_train_give_one_count(run, tmp_path, monkeypatch):
+    def stop(*_):
+        raise meant.MeantError("stopped")
+
+    monkeypatch.setattr("meant.training.pipeline.train_model", stop)
+    rows = "book [Monday](day),book,\nnot [Friday](!day),book,\nbye,leave,\nso long,leave,test"
+    (path := tmp_path / "a.csv").write_text(f"text,intent,split\n{rows}")
+    assert "Examples: 3," in run("check", path)[1]
+    assert "Checked 3 examples" in run("train", path, "--output", tmp_path / "model")[2]

@@ -209,6 +209,12 @@ def test_what_the_model_holds_back_is_not_sent(understand, found, code):
     assert understand(held).decision == "confirm"
 
 
+def test_the_whole_result_must_reach_the_threshold(understand):
+    found = result("kill the [hall](area) lights", "HassTurnOff", **LIGHTS)
+    decisions = [understand(replace(found, overall_confidence=one)).decision for one in (0.94, 0.5)]
+    assert decisions == ["accept", "confirm"]
+
+
 def test_a_negation_reaches_a_command_that_is_a_templates(understand):
     whole = result("mute the tv or unlock the front door", "HassTurnOff")
     first, second = replace(whole, start=0, end=11), replace(whole, start=15, end=len(whole.text))

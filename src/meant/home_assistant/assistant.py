@@ -115,10 +115,9 @@ class Assistant:
 
     def _drafts(self, text: str, result: Result) -> list[Draft]:
         exact = self._matcher.match(text[result.start : result.end]) if self._exact else None
+        # Words beside a template's, or in its free slot, may forbid it.
         if exact and (exact.has_free_slot or result.start is not None):
-            exact.doubts += _doubts(
-                result, "unsure_slot"
-            )  # Words beside it or in its free slot may forbid it.
+            exact.doubts += _doubts(result, "unsure_slot")
         if exact and not exact.has_free_slot:
             if result.negated and result.start is not None:
                 raise Declined("the command is negated", "dropped")
@@ -186,7 +185,10 @@ class Assistant:
             confidence = _ONLY_FIT * confidence / (1 + (_ONLY_FIT - 1) * confidence)
         manifest = self.parser.model.manifest
         for draft in drafts:
-            draft.doubts += ["the intent is in doubt"] * (confidence < manifest.accept_from)
+            if confidence < manifest.accept_from:
+                draft.doubts.append("the intent is in doubt")
+            elif confidence * draft.slots_right < manifest.overall_from:
+                draft.doubts.append("the slots are in doubt")
             draft.doubts += ["a value is ruled out"] * bool(result.excluded)
         return drafts
 
@@ -201,6 +203,8 @@ class Assistant:
             return declined
         for draft in drafts:
             draft.doubts += _doubts(result)
+            if result.overall_confidence is not None and result.confidence:
+                draft.slots_right = result.overall_confidence / result.confidence
         return drafts
 
     def _check_delayed(self, draft: Draft, area: str | None) -> None:

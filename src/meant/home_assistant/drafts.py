@@ -21,6 +21,8 @@ class Draft:
     has_free_slot: bool = False
     """Whether a slot takes any words, and so may have taken too many."""
     has_stray_words: bool = False
+    slots_right: float = 1.0
+    """The model's probability of its slots, given the intent."""
 
     @property
     def intent(self) -> str:
