@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import meant
 from meant.dialogue.fields import fields_of
+from meant.model.usage import Usage
 from meant.parse.result import RankedIntent
 from meant.reasons import Doubt, Reason
 from meant.values.settings import SlotSettings
@@ -73,8 +74,8 @@ class Scripted:
 
     def __init__(self, language="en-GB"):
         types = {name: settings.type for name, settings in SLOTS.items() if settings.type}
-        self.manifest = SimpleNamespace(language=language, slots=(), slot_types=types, slot_settings=SLOTS)
-        self.model, self.reader = SimpleNamespace(lists={}), SimpleNamespace(entries=lambda name: None)
+        manifest = SimpleNamespace(language=language, slots=(), slot_types=types, slot_settings=SLOTS)
+        self.model = SimpleNamespace(manifest=manifest, usage=Usage(), lists={})
         self.meaning = {}
 
     def parse_request(self, request):
@@ -99,7 +100,7 @@ class Scripted:
         return meant.Result(text, intent, confidence, decision, slots, ranking, **more)
 
     def _slots(self, text, given):
-        slots, fields = [], fields_of(self.manifest, self.slots)
+        slots, fields = [], fields_of(self.model, self.slots)
         for name, heard in given.items():
             words, doubt, alternatives, match = heard if isinstance(heard, Heard) else Heard(heard)
             kind, start = fields[name].kind, max(0, text.find(words))

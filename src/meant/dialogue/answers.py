@@ -33,8 +33,7 @@ def respond(call: Call, said: Said) -> Outcome:
 
 def respond_to_keys(call: Call, keys: str) -> Outcome:
     task, asked = call.task, call.state.asked
-    # 1 and 2 are yes and no only once the caller has been told so. Before that they may be a number.
-    if task and call.state.misses and keys in ("1", "2") and asked.kind in CONFIRMING:
+    if task and asked.has_keys and keys in ("1", "2") and asked.kind in CONFIRMING:
         return answer_yes(call, task) if keys == "1" else answer_no(call, task)
     if not (task and asked.slot):
         return "miss"

@@ -28,7 +28,7 @@ class Call:
 
     @property
     def language(self) -> str:
-        return self.parser.manifest.language
+        return self.parser.model.manifest.language
 
     @property
     def task(self) -> Task | None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+from meant.data.examples import SlotLabel
 from meant.lang.vocabulary import Language, load_language
-from meant.model.manifest import Manifest
+from meant.model.store import Model
 from meant.text.fields import MAX_CHARACTERS, SlotType
 from meant.values.entries import Entry
 from meant.values.settings import SlotSettings
@@ -28,6 +29,7 @@ class Field:
     kind: SlotType | None
     settings: SlotSettings
     tag: str
+    takes_ranges: bool
 
     @property
     def language(self) -> Language:
@@ -63,6 +65,10 @@ class Field:
             return not (now and self.has_type(value)) or now.date() - date.fromisoformat(value) > _RECENT
         return self.is_spelt
 
+    def takes(self, value: Any) -> bool:
+        is_range = self.kind is not None and isinstance(value, dict) and self.has_type(value)
+        return value is not None and (self.takes_ranges or not is_range)
+
     def has_type(self, value: Any) -> bool:
         if isinstance(value, dict) and not self.is_spelt:
             ends = [end for end in value.values() if end is not None]
@@ -89,13 +95,16 @@ class Field:
         return next((e.synonyms[0] for e in entries if e.value == value and e.synonyms), str(value))
 
 
-def fields_of(manifest: Manifest, names: Sequence[str]) -> Mapping[str, Field]:
-    def field(name: str) -> Field:
-        settings = manifest.slot_settings.get(name, NO_SETTINGS)
-        return Field(name, manifest.slot_types.get(name), settings, manifest.language)
+def fields_of(model: Model, names: Sequence[str]) -> Mapping[str, Field]:
+    manifest = model.manifest
 
-    with_roles = {f"{label.name}.{label.role}": field(label.name) for label in manifest.slots if label.role}
-    return with_roles | {name: field(name) for name in names}
+    def field(label: SlotLabel) -> Field:
+        settings = manifest.slot_settings.get(label.name, NO_SETTINGS)
+        ranges = model.usage.of(label).ranges if settings.range is None else settings.range
+        return Field(label.name, manifest.slot_types.get(label.name), settings, manifest.language, ranges)
+
+    with_roles = {f"{label.name}.{label.role}": field(label) for label in manifest.slots if label.role}
+    return with_roles | {name: field(SlotLabel(name)) for name in names}
 
 
 def same(one: Any, other: Any) -> bool:

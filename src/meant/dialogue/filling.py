@@ -36,8 +36,8 @@ def fill(call: Call, task: Task, command: Result, said: Said, *, sure: bool, ski
     """Take what the command rules out and what it gives. Returns whether the task changed."""
     ruled_out = (*command.excluded, *(command.slots if command.negated else ()))
     for slot in ruled_out:
-        for value in [slot.value] * (slot.value is not None):
-            pool.refuse(call, task, key_of(call, slot), value)
+        if slot.value is not None:
+            pool.rule_out(call, task, key_of(call, slot), slot.value)
     by_key: dict[str, list[Slot]] = {}
     for slot in () if command.negated else command.slots:
         key = key_of(call, slot)
@@ -58,23 +58,22 @@ def _is_stray(call: Call, task: Task, key: str, slot: Slot) -> bool:
 
 
 def _take(call: Call, task: Task, key: str, slots: Sequence[Slot], sure: bool) -> bool:
-    field, asked = call.fields[key], call.state.asked
-    usable = [slot for slot in slots if slot.value is not None and _code(slot) not in ("range", "incomplete")]
-    if not usable:
-        return _unusable(call, task, key, slots[-1])
+    field = call.fields[key]
+    usable = [slot for slot in slots if _code(slot) not in ("no_value", "incomplete")]
     sure = sure and not any(slot.doubt for slot in slots)
     # What corrects a read-back is itself read back, so "yes, but" never ends in an action.
-    sure = sure and not (asked.kind in READ_BACKS and task is call.task)
-    first = usable[0]
+    sure = sure and not (call.state.asked.kind in READ_BACKS and task is call.task)
     if sure and usable[1:]:  # The examples fill this slot more than once.
         candidates: pool.Weighted = [([slot.value for slot in usable], 1.0)]
-    elif usable[1:]:
-        candidates = pool.by_rank([slot.value for slot in reversed(usable)])
-    else:
-        values, support = (first.value, *first.alternatives), first.support
+    elif len(usable) == 1:
+        values, support = (usable[0].value, *usable[0].alternatives), usable[0].support
         candidates = list(zip(values, support, strict=True)) if support else pool.by_rank(values)
+    else:
+        candidates = pool.by_rank([slot.value for slot in reversed(usable)])
+    if not (candidates := [one for one in candidates if field.takes(one[0])]):
+        return _unusable(call, task, key, slots[-1])
     is_vouched = all(slot.match for slot in usable)
-    sure = sure and (is_vouched or not field.identifies(first.value, call.now))
+    sure = sure and (is_vouched or not field.identifies(usable[0].value, call.now))
     return pool.take(call, task, key, candidates, sure=sure)
 
 
@@ -88,7 +87,7 @@ def _unusable(call: Call, task: Task, key: str, slot: Slot) -> bool:
         return False
     if field.kind and field.comes_in_pieces and held.value is None:
         return dictation.begin(call, task, key, read_piece(field.kind, slot.text, field.context(call.now)))
-    if _code(slot) == "range":
+    if isinstance(slot.value, dict):
         call.note("exact")
     if held.value is None or field.is_spelt:
         return False

@@ -29,8 +29,8 @@ class Dialogue:
 
     def __init__(self, parser: Parser, path: str | os.PathLike[str]) -> None:
         self.parser = parser
-        self.fields = fields_of(parser.manifest, parser.slots)
-        self.script = read_script(Path(path), parser.manifest.language, parser.intents, self.fields)
+        self.fields = fields_of(parser.model, parser.slots)
+        self.script = read_script(Path(path), parser.model.manifest.language, parser.intents, self.fields)
 
     def start(
         self,
@@ -147,7 +147,7 @@ def _report(call: Call, task: Task, event: Event) -> Outcome:
     task.declined.append((key, values))
     call.state.kept.pop(key, None)
     call.state.given.pop(key, None)
-    held = task.slots[key] = Held(refused=task.held(key).refused)
+    held = task.slots[key] = Held(refused=task.held(key).refused, ruled_out=task.held(key).ruled_out)
     if key not in call.needs(task):
         task.doubt = "whole"
     is_open = event.offer is not None and not pool.is_refused(held, event.offer)
@@ -160,5 +160,7 @@ def _silence(call: Call) -> Outcome:
     """A caller who asked for a moment is given it."""
     if call.state.waiting:
         return "wait"
+    if call.task and call.state.asked.kind == "slot" and call.state.asked.slot:
+        call.task.held(call.state.asked.slot).tries += 1
     call.note("silence")
     return "miss"

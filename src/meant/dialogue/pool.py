@@ -59,8 +59,20 @@ def refuse(call: Call, task: Task, key: str, value: Any) -> None:
     _discuss(call, key, value)
 
 
+def rule_out(call: Call, task: Task, key: str, value: Any) -> None:
+    """A caller who is away from Monday to Wednesday has ruled out Tuesday."""
+    refuse(call, task, key, value)
+    if isinstance(value, dict):
+        held = task.held(key)
+        held.ruled_out = [*held.ruled_out, value][-MAX_REFUSED:]
+        if held.value is not None and is_refused(held, held.value):
+            hold(call, task, key, None)
+
+
 def is_refused(held: Held, value: Any) -> bool:
-    return any(same(value, one) or _lies_in(value, one) for one in held.refused)
+    return any(same(value, one) for one in held.refused) or any(
+        _lies_in(value, one) for one in held.ruled_out
+    )
 
 
 def is_declined(task: Task, key: str) -> bool:
@@ -98,7 +110,6 @@ def _discuss(call: Call, key: str, value: Any) -> None:
 
 
 def _lies_in(value: Any, bounds: Any) -> bool:
-    """A caller who is away from Monday to Wednesday has ruled out Tuesday."""
     if not isinstance(bounds, dict) or bounds.keys() != {"from", "to"}:
         return False
     try:

@@ -172,11 +172,13 @@ def _said(call: Call, task: Task, key: str) -> str:
 def _ask(call: Call, kind: Asked, question: str, key: str | None = None, missed: bool = False) -> Turn:
     if missed and not call.notes:
         call.note("missed")
-    if call.state.misses and kind in CONFIRMING:
+    last = call.state.asked
+    if has_keys := missed and kind in CONFIRMING and (kind, key) == (last.kind, last.slot):
         question = in_a_row([question, call.prompt("yes_no")])
     say = in_a_row([*call.notes, question])
     # What the program said is worth hearing again. An apology is not.
-    call.state.asked = Question(kind=kind, slot=key, say=say if call.state.asked.kind == "act" else question)
+    again = say if last.kind == "act" else question
+    call.state.asked = Question(kind=kind, slot=key, say=again, has_keys=has_keys)
     return _turn(call, say)
 
 

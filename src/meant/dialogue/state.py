@@ -30,6 +30,9 @@ CONFIRMING: tuple[Asked, ...] = ("intent", "value", "final")
 READ_BACKS: tuple[Asked, ...] = ("value", "final", "which")
 
 
+_Weight = Annotated[float, Field(ge=0, le=1000)]
+
+
 def _few() -> Any:
     return Field(default_factory=list, max_length=MAX_ITEMS)
 
@@ -44,11 +47,13 @@ class Held(_Part):
     value: JsonValue = None
     settled: StrictBool = False
     """Whether the value may be acted on without being read back."""
-    pool: list[tuple[JsonValue, Annotated[float, Field(ge=0, le=1000)]]] = _few()
+    pool: list[tuple[JsonValue, _Weight]] = _few()
     """The values of all tries, with their weights."""
-    heard: list[Text] = _few()
-    """The hypotheses of all tries, where a list may be searched with them."""
+    heard: list[tuple[Text, _Weight]] = _few()
+    """The hypotheses of all tries, where a list is searched with them."""
     refused: list[JsonValue] = _few()
+    ruled_out: list[JsonValue] = _few()
+    """Ranges in which no value will do."""
     piece: list[Text] = _few()
     """What the start of a code may be, while the rest is awaited."""
     tries: Offset = 0
@@ -81,6 +86,8 @@ class Question(_Part):
     slot: Label | None = None
     say: StrictStr = ""
     """To say again if the caller asks."""
+    has_keys: StrictBool = False
+    """Whether it says that 1 is yes and 2 is no. Otherwise they may be a number."""
 
 
 class State(_Part):

@@ -35,7 +35,10 @@ def _edit(call: Call, task: Task, said: Said, keys: Sequence[str]) -> bool:
         return False
     likeness, _, key = ranked[-1]
     is_correction = change.is_announced or said.opening.answer or not call.state.asked.slot
-    if likeness < EXPLICIT and not (is_correction or call.fields[key].kind == "name"):
+    is_part_of_name = call.fields[key].kind == "name" and all(
+        len(str(slot.value).split()) == 1 for slot in said.result.slots
+    )
+    if likeness < EXPLICIT and not (is_correction or is_part_of_name):
         return False
     is_read = any(slot.value and slot.type not in (None, "name") for slot in said.result.slots)
     if is_read and likeness < SOUND_ALIKE:

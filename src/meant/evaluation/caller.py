@@ -43,7 +43,7 @@ class Played(NamedTuple):
 
 
 def play(line: Dialogue, caller: Caller) -> Played:
-    words = read_part(line.parser.manifest.language, REPLIES)["words"]
+    words = read_part(line.parser.model.manifest.language, REPLIES)["words"]
     yes, no = (words[kind].partition(",")[0] for kind in ("yes", "no"))
     says = {key: iter(utterances) for key, utterances in caller.says.items()}
     goals, transcript, turns = list(caller.goals), list[str](), 0
