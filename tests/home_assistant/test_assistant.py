@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from meant.home_assistant import Assistant, Dialogue, Home
-from meant.home_assistant.dialogue import SECONDS_TO_ANSWER
+from meant.home_assistant.dialogue import SECONDS_TO_ANSWER, _answer
 from meant.home_assistant.templates import load_grammar
 from meant.parse.result import RankedIntent, Result, Slot
 from meant.reasons import Reason
@@ -290,8 +290,17 @@ def test_a_question_is_answered_once_in_its_own_conversation_and_in_time(assista
         after_question("yes", "yes"),
         after_question("what time is it", "yes"),
         after_question("yes but not the hall"),
+        after_question("maybe"),
         after_question("yes", conversation="b"),
         after_question("yes", seconds=SECONDS_TO_ANSWER),
     ):
         assert late.decision == "reject"
     assert dialogue.respond(assistant, "a", "turn off the lights", asks=False).decision == "reject"
+
+
+@pytest.mark.parametrize(
+    ("language", "yes", "no"),
+    [("de-CH", "ja bitte", "nein"), ("it", "Sì, grazie", "non va bene"), ("nl", "doe maar", "laat maar")],
+)
+def test_a_question_is_answered_in_its_language(language, yes, no):
+    assert [_answer(language, text) for text in (yes, no, f"{yes} lamp")] == [True, False, None]

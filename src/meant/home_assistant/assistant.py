@@ -15,7 +15,6 @@ from meant.home_assistant.names import Names
 from meant.home_assistant.reading import Reader
 from meant.home_assistant.sampling import DELAYED
 from meant.home_assistant.scope import settle
-from meant.lang.home_assistant import load_language
 from meant.model.manifest import CONFIRM_FROM
 from meant.parse.parser import Parser
 from meant.parse.result import Decision, Result
@@ -73,7 +72,6 @@ class Assistant:
             )
         self.home = home or Home.model_validate(about["home"]).with_lists(parser.model.lists)
         self.grammar = _grammar(_Templates(parser.model.identity, about["templates"]))
-        self.language = load_language(self.grammar.language)
         self.parser = parser.with_lists({k: v for k, v in self.home.lists().items() if k in parser.slots})
         self._names, self._exact = Names(self.home), exact
         self._matcher, self._reader = ExactMatcher(self.grammar, self.home), Reader(self.grammar, self._names)

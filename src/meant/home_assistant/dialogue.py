@@ -7,7 +7,9 @@ from collections.abc import Callable, Hashable
 from meant.errors import MeantError
 from meant.home_assistant.assistant import Assistant, Call, Outcome
 from meant.home_assistant.drafts import Declined
+from meant.parse.replies import read_opening
 from meant.parse.result import Result
+from meant.text.marks import spoken_words
 
 SECONDS_TO_ANSWER = 30
 MAX_OPEN_QUESTIONS = 1000
@@ -33,7 +35,7 @@ class Dialogue:
         """Whatever is said closes the question, so a "yes" can never answer an older one."""
         with self._lock:
             deadline, calls = self._asked.pop(conversation, (float("-inf"), ()))
-        if (answer := assistant.language.answer(text)) is not None and self._clock() < deadline:
+        if (answer := _answer(assistant.grammar.language, text)) is not None and self._clock() < deadline:
             return Outcome("accept", calls) if answer else assistant.decline(Declined("refused", "dropped"))
         try:
             outcome = assistant.understand(text, area, parse)
@@ -47,3 +49,10 @@ class Dialogue:
                 if len(self._asked) > MAX_OPEN_QUESTIONS:
                     del self._asked[next(iter(self._asked))]
         return outcome
+
+
+def _answer(language: str, text: str) -> bool | None:
+    """Whether the whole text is a yes or a no. "Yes, but not the hall" is neither."""
+    opening = read_opening(language, text, spoken_words(text))
+    reply = opening.reply(yes_no=True) if opening.rest is None else None
+    return reply == "yes" if reply in ("yes", "no") else None

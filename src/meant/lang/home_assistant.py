@@ -6,9 +6,6 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from meant.lang import read_part
-from meant.text.words import Forms, word_forms
-
-_MAX_ANSWER_WORDS = 12
 
 
 class Language(BaseModel):
@@ -21,8 +18,6 @@ class Language(BaseModel):
     done: str = ""
     dropped: str = ""
     """The reply when nothing is to be done."""
-    agree: tuple[str, ...] = ()
-    refuse: tuple[str, ...] = ()
     conjunctions: tuple[str, ...] = ()
     unfinished: tuple[str, ...] = ()
     """Words that no command ends on, unless the recording stopped too soon."""
@@ -36,18 +31,6 @@ class Language(BaseModel):
     out_of_scope: tuple[str, ...] = ()
     templates: dict[str, Any] = {}
     """Further wordings, in Home Assistant's format."""
-
-    def answer(self, text: str) -> bool | None:
-        """Whether the text is a yes or a no. Every word must belong to one, so "yes, but…" is neither."""
-        forms = word_forms(text)
-        for meaning, phrases in (True, self.agree), (False, self.refuse):
-            if 0 < len(forms) <= _MAX_ANSWER_WORDS and _made_of(forms, list(map(word_forms, phrases))):
-                return meaning
-        return None
-
-
-def _made_of(forms: Forms, phrases: list[Forms]) -> bool:
-    return not forms or any(_made_of(forms[len(p) :], phrases) for p in phrases if forms[: len(p)] == p)
 
 
 @cache

@@ -1,10 +1,8 @@
-# What meant adds for German. Model-written. `language.py` explains each key.
+# What meant adds for German. Model-written. `lang/home_assistant.py` explains each key.
 question: "Meinst du: {}?"
 everywhere: überall
 done: Erledigt
 dropped: Okay, dann nicht
-agree: [ja, jawohl, genau, richtig, gerne, klar, ok, okay, mach das, ja bitte, ja danke]
-refuse: [nein, nee, nö, abbrechen, stopp, falsch, lieber nicht, nein danke]
 conjunctions: [und]
 unfinished: [der, die, das, dem, den, im, in, und]
 harmless: bitte mal doch jetzt danke hallo hey ok okay äh ähm der die das den dem ein eine einen mein meine kannst du mir dann auch

@@ -1,12 +1,8 @@
-# What meant adds for English. Model-written. `language.py` explains each key.
+# What meant adds for English. Model-written. `lang/home_assistant.py` explains each key.
 question: "Did you mean: {}?"
 everywhere: everywhere
 done: Done
 dropped: Okay, I won't
-agree: ["yes", yeah, yep, yup, sure, ok, okay, right, correct, exactly, do it, go ahead, i do, i did, "that's right",
-  of course, yes please, please do, yeah please, yes thanks, yes thank you]
-refuse: ["no", nope, nah, cancel, stop, wrong, "don't", do not, never mind, nevermind, forget it, no thanks, no thank you,
-  "i didn't", "i don't"]
 conjunctions: [and]
 unfinished: [the, my, our, a, in, of, at, and, to]
 harmless: >-
