@@ -28,7 +28,7 @@ def line_up(
     for shape, weight in zip(shapes, weights, strict=True):
         votes[shape] += weight
     (shape, most), *others = votes.most_common()
-    is_close = bool(others) and sum(vote for _, vote in others) >= CLOSE * most
+    is_close = bool(others and sum(vote for _, vote in others) >= CLOSE * most)
     kept = [i for i, one in enumerate(shapes) if one == shape]
     weights = weights[kept] * (weights.sum() / max(most, 1e-300))
     columns = zip(*(found[i] for i in kept), strict=True)
