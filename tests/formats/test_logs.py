@@ -78,7 +78,11 @@ def test_a_dialogues_turns(tmp_path, caplog):
         return {"request": request, "result": {"text": "four"}, "turn": {"do": "ask"}}
 
     rows = [turn(intent="a", slots=["x", "y"]), {"turn": {"do": "ask"}, "event": {"keys": "4"}}]
-    rows += [turn(slots=["y", "x"], intent="a"), turn(yes_no=True), turn(slots=[])]
+    rows += [
+        turn(slots=["y", "x"], intent="a"),
+        turn(yes_no=True),
+        {"text": "four", "expect": {"slots": []}, "turn": 3},
+    ]
     found = read_logs(write_jsonl(tmp_path / "log.jsonl", rows))
     assert [(r.expect, r.count) for r in found] == [
         (Expect("a", ("x", "y")), 2),

@@ -76,7 +76,7 @@ def read_logs(*paths: str | os.PathLike[str]) -> list[LoggedRequest]:
 def _count(row: Row, place: str, found: dict[tuple[str, Expect | None], LoggedRequest]) -> None:
     if isinstance(row, MeantError):
         raise row
-    if "turn" in row and "request" not in row:  # A dialogue's turn in which nobody spoke
+    if "turn" in row and row.keys().isdisjoint(("request", *_SPEECH_KEYS)):  # Nobody spoke in this turn.
         return
     request = row["request"] if isinstance(row.get("request"), dict) else row
     text = _text(request, row["result"] if isinstance(row.get("result"), dict) else {})
@@ -119,16 +119,15 @@ def _rows(path: Path) -> Iterator[tuple[int, Row]]:
             if not (first := list(islice(lines, _JSON_WITHIN))):  # As a log is that has just been rotated
                 return
             suffix, head = sheets.suffix_of(path), "".join(line for _, line in first)
-            is_json = bool(suffix) or any(
-                "{" in line and isinstance(_row(line, True), dict) for _, line in first
-            )
+            objects = (isinstance(_row(line, is_json=True), dict) for _, line in first if "{" in line)
+            is_json = bool(suffix) or any(objects)
             if suffix in sheets.SUFFIXES or (not is_json and sheets.is_log_header(first[0][1])):
                 yield from sheets.read_requests(path)
-                return
-            rows = jsonl.rows_of(path, decode(path, unpacked(path))) if jsonl.SPREAD.match(head) else None
-            yield from (
-                (number, _row(line, is_json or bool(rows))) for number, line in rows or chain(first, lines)
-            )
+            elif jsonl.SPREAD.match(head):
+                rows = jsonl.rows_of(path, decode(path, unpacked(path)))
+                yield from ((number, _row(row, is_json=True)) for number, row in rows)
+            else:
+                yield from ((number, _row(line, is_json)) for number, line in chain(first, lines))
     except DAMAGE:
         logger.warning(f"{path}: is cut off or damaged, so the rest of it is passed over")
 

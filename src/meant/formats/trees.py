@@ -53,9 +53,8 @@ class Part(BaseModel):
                     content[name] = value
             return build(content | {"place": given.place})
         except (ValidationError, MeantError) as error:
-            about.context.append(
-                f"{given.place}: {error if isinstance(error, MeantError) else describe(error)}"
-            )
+            cause = error if isinstance(error, MeantError) else describe(error)
+            about.context.append(f"{given.place}: {cause}")
             return cls.model_construct()
 
     def note_others(self, notes: Notes) -> None:
@@ -103,13 +102,10 @@ def from_json(kind: type[T], file: object, text: str) -> T:
     def placed(value: Any) -> Any:
         if not isinstance(value, str | dict):
             return [placed(item) for item in value] if isinstance(value, list) else value
-        place = Place(file, next(lines))
-        found = (
-            Scalar(value)
-            if isinstance(value, str)
-            else Keys((placed(k), placed(v)) for k, v in value.items())
-        )
-        found.place = place
+        found = Scalar(value) if isinstance(value, str) else Keys()
+        found.place = Place(file, next(lines))
+        if isinstance(found, Keys) and isinstance(value, dict):
+            found.update((placed(key), placed(item)) for key, item in value.items())
         return found
 
     try:

@@ -107,29 +107,23 @@ def _registries(ask: Callable[..., Any]) -> Home:
         chain = [entry, device, devices.get(device.get("parent_device_id"), {})]
         return chain[: next((i for i, one in enumerate(chain, 1) if one.get("area_id")), None)]
 
-    def area_of(entry: dict[str, Any] | None) -> str | None:
-        return next(
-            (areas[one["area_id"]]["name"] for one in owners(entry or {}) if one.get("area_id") in areas),
-            None,
-        )
+    def area_of(entry: dict[str, Any] | None) -> Any:
+        return areas.get(owners(entry or {})[-1].get("area_id"), {}).get("name")
 
     def named(*names: str) -> dict[str, Any]:
         first, *others = dict.fromkeys(filter(None, map(str.strip, names)))
         return {"name": first, "aliases": others}
 
     # Among the aliases, null stands for the entity's own name. Older releases always add that name.
-    lists_own_name = any(
-        one and ("next_name_part" in one or None in one["aliases"]) for one in entries.values()
-    )
+    lists_own_name = any(e and ("next_name_part" in e or None in e["aliases"]) for e in entries.values())
     entities = []
     for one in exposed:
         (domain, _, stem), entry = one.partition("."), entries.get(one) or {}
         own = states[one].get("friendly_name") or stem.replace("_", " ")
         if "next_name_part" in entry:  # Assist no longer goes by the name that is shown.
             parts = [owner.get("name_by_user") or owner.get("name") for owner in owners(entry)[:0:-1]]
-            own = " ".join(
-                filter(None, [*parts, entry["original_name"] if entry["name"] is None else entry["name"]])
-            )
+            parts.append(entry["original_name"] if entry["name"] is None else entry["name"])
+            own = " ".join(filter(None, parts))
         aliases = entry["aliases"] if entry and lists_own_name else [None, *entry.get("aliases", ())]
         names = [name for alias in aliases if (name := own if alias is None else alias).strip()]
         about = {"domain": domain, "device_class": states[one].get("device_class"), "area": area_of(entry)}

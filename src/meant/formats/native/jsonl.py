@@ -16,7 +16,7 @@ from meant.formats.source import Line, Notes, build_examples, numbered_lines
 from meant.text.json_text import cause_of, dump_json, fold_keys, parse_row
 from meant.values.dates import read_now
 
-KEYS: tuple[str, ...] = (
+KEYS = (
     "text",
     "intent",
     "slots",
@@ -27,8 +27,9 @@ KEYS: tuple[str, ...] = (
     "now",
     "negated",
     "excluded",
+    "commands",
+    "split",
 )
-KEYS += ("commands", "split")
 # `meant review` writes these: to tie a row to its log, and to mark a label that nobody has looked at.
 _UNUSED_KEYS = {"id", "count", "guess"}
 SPREAD = regex.compile(r"\s*+(?:\[\s*+[{\]]|\{[ \t]*+\n)")

@@ -26,7 +26,7 @@ _BUILT_IN: dict[str, SlotType] = {
 }
 _FALLBACK = "AMAZON.FallbackIntent"
 _SLOT = regex.compile(r"\{(?:(?P<text>[^{}|]++)\|)?(?P<name>[^{}|]++)\}")
-_LOCALE = regex.compile(r"^[a-z]{2}-[A-Z]{2}$")
+_LOCALE = regex.compile(r"[a-z]{2}-[A-Z]{2}")
 
 
 class _Names(Part):
@@ -75,10 +75,8 @@ class _Skill(Part):
 def read(path: Path, text: str) -> Dataset:
     """The model does not state its language; a skill's files are named for it, as in `de-DE.json`."""
     skill = from_json(_Skill, path, text)
-    skill, entities = (
-        skill.interactionModel or skill,
-        Entities(_BUILT_IN, "".join(_LOCALE.findall(path.stem))),
-    )
+    skill = skill.interactionModel or skill
+    entities = Entities(_BUILT_IN, path.stem if _LOCALE.fullmatch(path.stem) else None)
     if not skill.languageModel:
         raise MeantError(f"{skill.place}: languageModel: this key is missing")
     with Notes() as notes:
@@ -111,10 +109,8 @@ def _entity(kind: _Type, notes: Notes) -> Entity:
 
 
 def _add_samples(intent: _Intent, entities: Entities, notes: Notes) -> None:
-    name, slots = (
-        None if intent.name == _FALLBACK else intent.name,
-        {slot.name: slot for slot in intent.slots},
-    )
+    name = None if intent.name == _FALLBACK else intent.name
+    slots = {slot.name: slot for slot in intent.slots}
 
     def piece(match: regex.Match[str]) -> Piece:
         if not (slot := slots.get(match["name"].strip())):

@@ -91,6 +91,5 @@ def _define(export: Export, entity: _Entity, learnt: bool) -> None:
     if has_regex := bool(entity.regex and entity.regex.expressions):
         export.add(entity.place, "a regex component is not carried over; slots are learnt from examples")
     is_open = "list" not in required and (learnt or has_regex or bool(prebuilts) or not entries)
-    export.define(
-        name, Entity(entries, is_open, kinds.pop() if len(kinds) == 1 else None), required <= {"list"}
-    )
+    kind = kinds.pop() if len(kinds) == 1 else None
+    export.define(name, Entity(entries, is_open, kind), matched=required <= {"list"})

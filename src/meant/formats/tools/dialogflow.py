@@ -171,9 +171,8 @@ class _Agent(Notes):
                 if row.isTemplate:
                     self._lose("template phrases", intent.name)
                 else:
-                    self.keep(
-                        row.place, **join_pieces(self._piece(one, name) for one in row.data), intent=name
-                    )
+                    pieces = (self._piece(chunk, name) for chunk in row.data)
+                    self.keep(row.place, **join_pieces(pieces), intent=name)
 
     def _piece(self, chunk: _Chunk, intent: str | None) -> Piece:
         if (entity := chunk.meta.removeprefix("@")) in ("", "sys.ignore"):

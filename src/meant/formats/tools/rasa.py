@@ -82,9 +82,8 @@ class Project:
         self._language = config.language
         for step in config.pipeline if isinstance(config.pipeline, list) else ():
             if "duckling" in step.name.lower():
-                self._duckling.append(
-                    (step.place, step.dimensions if isinstance(step.dimensions, list) else [])
-                )
+                dimensions = step.dimensions if isinstance(step.dimensions, list) else []
+                self._duckling.append((step.place, dimensions))
                 if step.locale not in ("", "null"):
                     self._language = step.locale
             self._split_symbols += filter(None, [step.intent_split_symbol])

@@ -100,15 +100,13 @@ def read_json(path: Path, text: str) -> Dataset:
         for name, entity in file.entities.items():
             with notes.checking(entity.place):
                 if not name.startswith("snips/"):
-                    entities.own[name] = entity.read(
-                        notes, [[one.value, *one.synonyms] for one in entity.data]
-                    )
+                    values = [[one.value, *one.synonyms] for one in entity.data]
+                    entities.own[name] = entity.read(notes, values)
         for name, intent in file.intents.items():
             for one in intent.utterances:
                 with notes.checking(one.place):
-                    notes.keep(
-                        one.place, **join_pieces(piece(chunk, name) for chunk in one.data), intent=name
-                    )
+                    pieces = (piece(chunk, name) for chunk in one.data)
+                    notes.keep(one.place, **join_pieces(pieces), intent=name)
     return entities.dataset(path, notes.examples)
 
 
