@@ -102,7 +102,7 @@ class SpanRepair:
         if kind == "date" and not self._has_clock():
             span = self._without_period(draft, tokens, span)
         elif kind in SPELT_TYPES and (said := without_lead(tokens[span.start : span.stop])):
-            self._drafts.read.append((draft.start, draft.end))
+            self._drafts.read += [(draft.start, said[0].start), (said[-1].end, draft.end)]
             draft.start, draft.end = max(draft.start, said[0].start), min(draft.end, said[-1].end)
             span = overlapping(tokens, draft.start, draft.end)
         draft.value, draft.has_own_edges = self._finder.read(kind, tokens, span, context), kind != "name"
