@@ -1,5 +1,6 @@
 """What is settled before training, and what each stage may see."""
 
+import random
 import subprocess
 import sys
 from collections import Counter
@@ -9,7 +10,10 @@ from samples import example, home, home_rows, plan, row, write_jsonl
 
 import meant
 from meant.training import pipeline
+from meant.training.augment.corpus import Corpus
 from meant.training.finetuning import FineTuning
+from meant.training.plan import make_plan
+from meant.training.usage import find_usage
 
 
 def test_another_preset_is_that_preset_with_what_was_set():
@@ -107,3 +111,41 @@ def test_a_dataset_keeps_its_lists_and_types():
         ["hall", "attic"],
         first.slot_types,
     )
+
+
+def _plan(*marked, **slots):
+    examples = [example(text, "go") for text in marked]
+    return make_plan(examples, [], meant.Config(slots={name: {"type": kind} for name, kind in slots.items()}))
+
+
+def test_the_examples_show_how_their_slots_are_used():
+    plan = _plan(
+        "no later than [five](limit) for [2](count) crates",
+        "[after six](window) in [Oslo](city) and [Lima](city)",
+        "for [Ann](first) [Lee](last)",
+        **{"limit": "time", "window": "time", "count": "number", "first": "name", "last": "name"},
+    )
+    uses = find_usage(plan).slots
+    assert (uses["limit"].end, uses["limit"].leads, uses["window"].end) == ("to", ("no later than",), None)
+    assert [name for name, use in uses.items() if use.ranges] == ["window"]
+    assert [name for name, use in uses.items() if use.repeats] == ["city"]
+    assert [name for name, use in uses.items() if use.is_part] == ["first", "last"]
+    assert uses["count"].units == ("crat",)
+
+
+def test_a_type_gives_its_slot_values_that_no_example_has():
+    plan, rng = _plan("for [2 crates](count) at [six](hour)", count="number", hour="time"), random.Random(0)
+    corpus = Corpus.of(plan, plan.rows, {})
+    counts, hours = ({corpus.draw_value(0, tag, rng) for _ in range(300)} for tag in (0, 1))
+    assert {("six", "crates"), ("7", "crates")} <= counts
+    assert all(said[-1] == "crates" for said in counts)
+    assert {("2",), ("two",)} <= hours
+
+
+@pytest.mark.trains
+def test_a_typed_slot_with_no_example_can_be_asked_for(train):
+    parser = train(home(), slots={"address": {"type": "email"}}, epochs=2)
+    said, intent = "it's j smyth at example dot com", parser.intents[0]
+    asked = parser.parse(said, expect={"intent": intent, "slots": ["address"]})
+    assert (asked.intent, [slot.value for slot in asked.slots]) == (intent, ["jsmyth@example.com"])
+    assert "address" not in {slot.name for slot in parser.parse(said).slots}

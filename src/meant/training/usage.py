@@ -7,7 +7,7 @@ from meant.data.examples import SlotLabel
 from meant.lang.cues import Cues, every
 from meant.model.usage import Carriers, End, SlotUse, Usage, title
 from meant.parse.slots.ranges import open_end
-from meant.parse.slots.units import units_of
+from meant.parse.slots.units import units_near
 from meant.text.fields import SlotType
 from meant.text.words import Forms
 from meant.training.plan import Plan
@@ -40,8 +40,7 @@ class _Seen:
             if is_bound(lead) and (end := open_end(read_text(kind, f"{lead.text} {text}", context))):
                 self.ends.add(end)
         if value and kind == "number":
-            for words in (said, (*before[-1:], *said), (*said, *after[:1]), (*said, *after[:2])):
-                self.units.update(units_of(read_text(kind, " ".join(words), context), context))
+            self.units |= units_near(before, said, after, context)
 
     def use(self, label: SlotLabel, is_part: bool) -> SlotUse:
         ends = self.ends or {_ENDS[word] for word in name_words(title(label)) if word in _ENDS}

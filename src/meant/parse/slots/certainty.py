@@ -38,8 +38,11 @@ def weigh_values(
             continue
         # A type or a list finds the same value from any one of its words.
         allowed[np.ix_(near, [0, *tags])] = True
+        if draft.value and draft.value.measure:  # The `wife` of `me and my wife` is no name.
+            allowed[span.start : span.stop] = True
         core = max(span, key=lambda i: (best[i] > 0, scores[i, tags].max() - scores[i, 0]))
-        allowed[core, 0] = False
+        allowed[core] = False
+        allowed[core, [*tags, best[core] or tags[0]]] = True
         if draft.probability < _SURE_FROM:
             own = np.ones_like(allowed)
             own[core] = allowed[core]

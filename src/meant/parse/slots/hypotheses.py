@@ -116,9 +116,11 @@ def vote(
         for place in dict.fromkeys(place for slots in each for place in slots)
     }
 
-    def merit(at: int) -> tuple[float, bool, bool]:
-        is_clear = not readings[at].reasons and not any(slot.doubt for slot in readings[at].slots)
-        return round(sum(poll.backing(at) for poll in polls.values()), 9), at == first, is_clear
+    def merit(at: int) -> tuple[float, int, bool]:
+        guesses = sum(
+            slot.doubt.code in ("misheard", "unsure_slot") for slot in readings[at].slots if slot.doubt
+        )
+        return round(sum(poll.backing(at) for poll in polls.values()), 9), -guesses, at == first
 
     chosen = max(range(len(readings)), key=merit) if may_choose else first
     slots, reasons = dict(each[chosen]), list(readings[chosen].reasons)

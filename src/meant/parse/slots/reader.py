@@ -71,7 +71,7 @@ class SlotReader:
         for name, entries in self._lists.items():
             for subset in {entries, *map(entries.under, self._manifest.intents)}:
                 subset.find(("warm",))
-                if self.is_pooled(name):
+                if name in self.pooled_names:
                     subset.nearest(None, ["warm"], self._context(name, None))
         for name, kind in self._manifest.slot_types.items():
             read_text(kind, "+44 20 7946 0000", self._context(name, ANY_TIME))
@@ -118,9 +118,10 @@ class SlotReader:
         entries = self._lists.get(self._manifest.label(tag, intent).name)
         return entries and entries.under(self._manifest.intents[intent])
 
-    def is_pooled(self, name: str) -> bool:
-        """Whether the slot is a listed code or name, whose entry is left to `pooled`."""
-        return name in self._lists and self._manifest.slot_types.get(name) in SPELT_TYPES
+    @property
+    def pooled_names(self) -> list[str]:
+        """The listed codes and names, whose entries are left to `pooled`."""
+        return [name for name in self._lists if self._manifest.slot_types.get(name) in SPELT_TYPES]
 
     def pooled(self, slot: Slot, heard: Sequence[tuple[str, float]], intent: int) -> Slot:
         name, manifest = slot.name, self._manifest
@@ -130,7 +131,7 @@ class SlotReader:
         )
 
     def value_of(self, name: str, text: str, now: datetime | None) -> Value | None:
-        """What the whole text is to the slot's type or list. Part of a code has the value `None`."""
+        """What the whole text is to the slot's type or list. Part of a code has only an alternative."""
         kind, entries = self._manifest.slot_types.get(name), self._lists.get(name)
         context = self._context(name, now or ANY_TIME)
         if kind and (value := read_text(kind, text, context)):
@@ -142,7 +143,8 @@ class SlotReader:
             and not match.is_rough
         ):
             return Value(match.value)
-        return Value(None) if kind in ("code", "phone") and read_piece(kind, text, context) else None
+        pieces = read_piece(kind, text, context) if kind in ("code", "phone") else []
+        return Value(None, tuple(pieces[:1])) if pieces else None
 
     def mentions(self, name: str, text: str, now: datetime | None) -> list[Mention]:
         """The values in the text that are of the slot's type."""
@@ -200,7 +202,7 @@ class SlotReader:
         tags = (*manifest.intent_tags[intent], *(draft.tag for draft in drafts.slots))
         labels = {tag: manifest.label(tag, intent) for tag in tags}
         lists = {tag: entries for tag in labels if (entries := self._entries(tag, intent))}
-        pooled = {tag: lists.pop(tag) for tag in list(lists) if self.is_pooled(labels[tag].name)}
+        pooled = {tag: lists.pop(tag) for tag in list(lists) if labels[tag].name in self.pooled_names}
         closed = {
             tag: entries for tag, entries in lists.items() if labels[tag].name not in manifest.open_lists
         }

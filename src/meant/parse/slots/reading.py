@@ -1,5 +1,6 @@
 """A command's slots, from all its hypotheses."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from meant.parse.slots.expect import Expectation
 from meant.parse.slots.fixed import read_fixed
 from meant.parse.slots.hypotheses import by_place, vote
 from meant.parse.slots.reader import Reading, SlotReader
+from meant.reasons import Reason
 
 
 class Question(NamedTuple):
@@ -35,32 +37,47 @@ def read_slots(
     """`chosen` is the hypothesis that agrees best with the intent. Commands that are not `alone` in their
     text must all be read from it.
     """
-    commands, weights = versions[0], versions.weights.tolist()
+    expect, commands, weights = question.expect, versions.commands, versions.weights.tolist()
     each = [_read(model, question, command, intent) for command in commands]
-    asked, filled = question.expect.asked(intent) if question.expect else (), each[0]
+    asked, filled = expect.asked(intent) if expect else (), each[0]
     if each[1:]:
         readings, texts = [one.reading for one in each], [command.text for command in commands]
         chosen, reading = vote(readings, texts, weights, chosen, alone, asked, model.manifest.language)
         filled = each[chosen]._replace(reading=reading)
-    pooled = [name for name in question.reader.names if question.reader.is_pooled(name)]
-    if not pooled:
-        return filled
-    slots, places = by_place(filled.reading.slots), [by_place(one.reading.slots) for one in each]
-    reasons = filled.reading.reasons
-    if not slots and not filled.excluded and len(asked) == 1 and asked[0] in pooled:
-        slots = by_place([_whole(model, filled.command, asked[0])])
-    for place, slot in list(slots.items()):
-        if slot.name in pooled and slot.text:
+    if question.reader.pooled_names:
+        slots = _with_entries(
+            model, question.reader, filled, list(zip(each, weights, strict=True)), asked, intent
+        )
+        filled = filled._replace(reading=filled.reading._replace(slots=slots))
+    if asked and expect and expect.is_named and not filled.reading.slots and not filled.excluded:
+        missing = Reason("no_value", asked[0], warning="the answer has no value for what was asked")
+        filled = filled._replace(reading=filled.reading._replace(reasons=(*filled.reading.reasons, missing)))
+    return filled
+
+
+def _with_entries(
+    model: Model,
+    reader: SlotReader,
+    filled: Filled,
+    each: Sequence[tuple[Filled, float]],
+    asked: Sequence[str],
+    intent: int,
+) -> tuple[Slot, ...]:
+    """The slots, of which each listed code or name has the entry that is nearest to all the hypotheses."""
+    slots = by_place(filled.reading.slots)
+    if not slots and not filled.excluded:
+        slots = by_place(
+            [_whole(model, filled.command, name) for name in asked[:1] if name in reader.pooled_names]
+        )
+    for place, slot in slots.items():
+        if slot.name in reader.pooled_names and slot.text:
             heard = [
-                (found[place].text if place in found else _whole(model, command, slot.name).text, weight)
-                for found, command, weight in zip(places, commands, weights, strict=True)
-                if place in found or slot.name in asked
+                ((own or _whole(model, one.command, slot.name)).text, weight)
+                for one, weight in each
+                if (own := by_place(one.reading.slots).get(place)) or slot.name in asked
             ]
-            slots[place] = question.reader.pooled(slot, heard, intent)
-    if not filled.reading.slots:
-        slots = {place: slot for place, slot in slots.items() if slot.match}
-        reasons = tuple(reason for reason in reasons if not slots or reason.code != "no_value")
-    return filled._replace(reading=filled.reading._replace(slots=tuple(slots.values()), reasons=reasons))
+            slots[place] = reader.pooled(slot, heard, intent)
+    return tuple(slot for slot in slots.values() if filled.reading.slots or slot.match)
 
 
 def _whole(model: Model, command: Command, name: str) -> Slot:

@@ -28,11 +28,14 @@ def settle_repeats(text: str, slots: Sequence[Slot], usage: Usage, language: Lan
         gap = tokenise(text, language, last.end, slot.start) if label_of(last) == label_of(slot) else ()
         if any("or" in token.meanings for token in gap):
             others = (*last.alternatives, *[slot.value] * (slot.value is not None))
-            said = text[last.start : slot.end]
-            kept[-1] = replace(last, text=said, end=slot.end, alternatives=others, doubt=CHOICE)
+            kept[-1] = replace(
+                last, text=text[last.start : slot.end], end=slot.end, alternatives=others, doubt=CHOICE
+            )
         else:
             kept.append(slot)
-    values = Counter(label for label, _ in {(label_of(slot), repr(slot.value)) for slot in kept})
+    # A day that is said again is one day, but `two adults and two children` are not two.
+    said = {(label_of(slot), slot.start if slot.type == "number" else repr(slot.value)) for slot in kept}
+    values = Counter(label for label, _ in said)
 
     def is_once_too_often(slot: Slot) -> bool:
         repeats = usage.of(label_of(slot)).repeats

@@ -5,8 +5,10 @@ from itertools import pairwise
 
 from meant.errors import excerpt
 from meant.parse.slots.drafts import Draft, Drafts, TypedSlot
+from meant.parse.slots.units import MEASURE, units_near
 from meant.reasons import Doubt, Reason
 from meant.text.fields import SlotType
+from meant.text.words import word_forms
 from meant.values.mentions import Mention, MentionFinder, is_link, is_period, overlapping, spelt_run
 from meant.values.spelling import without_lead
 from meant.values.tokens import Token, tokenise
@@ -49,7 +51,12 @@ class SpanRepair:
             odds = {tag: self._drafts.log_odds(tag, start, end) for tag in self._unfilled(kind)}
             tag = max(odds, key=odds.__getitem__, default=None)
             is_let_go = any(start < span.stop and span.start < end for span in self._let_go)
-            if tag is not None and (odds[tag] >= -_MAX_ODDS_AGAINST or is_let_go or self._is_plain(tag)):
+            if tag is not None and (
+                odds[tag] >= -_MAX_ODDS_AGAINST
+                or is_let_go
+                or self._is_plain(tag)
+                or self._has_unit(tag, mention)
+            ):
                 draft = self._drafts.unlikely(tag, start, end)
                 draft.value = (
                     read_text(kind, self._text[start:end], self._typed[tag].context) or mention.value
@@ -62,6 +69,18 @@ class SpanRepair:
                 warning = f"{excerpt(self._text[start:end])} reads as a {kind}, and no slot took it"
                 reasons.append(Reason("unused_words", None, start, end, warning))
         return reasons
+
+    def _has_unit(self, tag: int, mention: Mention) -> bool:
+        """Whether a number counts what the slot's examples do, as `four of us` may."""
+        slot, said, after = (
+            self._typed[tag],
+            self._text[mention.start : mention.end],
+            self._text[mention.end :],
+        )
+        units = (
+            units_near((), word_forms(said), word_forms(after), slot.context) if slot.kind == "number" else ()
+        )
+        return any(unit.startswith(MEASURE) and unit in units for unit in slot.use.units or ())
 
     def _is_plain(self, tag: int) -> bool:
         """Whether a value of this slot could be nothing else, as a code of its pattern in its only slot."""
@@ -165,25 +184,17 @@ class SpanRepair:
     def _trim(self, draft: Draft, tokens: Sequence[Token], span: range) -> None:
         """What is left out must be another slot's, or words that the tagger was unsure of."""
         _, kind, context, _ = self._typed[draft.tag]
-        kept = max(
-            self._finder.find(kind, tokens, context, span), key=lambda m: m.end - m.start, default=None
+        own = sorted(self._finder.find(kind, tokens, context, span), key=lambda m: m.start - m.end)
+        partings = [
+            (kept, *self._parted(draft, tokens[span.start : span.stop], kept)) for kept in own or [None]
+        ]
+        kept, others, dropped = min(
+            partings, key=lambda one: (not all(map(self._unfilled, one[1])), len(one[2]))
         )
-        others = [
-            (mention, other)
-            for mention, other in self._find(*self._drafts.room(draft), beside=kept)
-            if mention.start < draft.end and draft.start < mention.end
-        ]
-        taken = [mention for mention in (kept, *(mention for mention, _ in others)) if mention]
-        dropped = [
-            token
-            for token in tokens[span.start : span.stop]
-            if not any(mention.start < token.end and token.start < mention.end for mention in taken)
-            and (not is_link(token) or "qualifier" in token.meanings)
-        ]
         may_drop = (
             kept and draft.probability < _KEEP_FROM and all(t.meanings in ((), ("word",)) for t in dropped)
         )
-        if not taken or (dropped and not may_drop) or not all(self._unfilled(other) for _, other in others):
+        if not (kept or others) or (dropped and not may_drop) or not all(map(self._unfilled, others)):
             return
         self._let_go.append(range(draft.start, draft.end))
         if not kept:
@@ -192,6 +203,24 @@ class SpanRepair:
         draft.start, draft.end, draft.value = kept
         if dropped:
             draft.doubt = Doubt("unused_words", f"{excerpt(dropped[0].text)} beside it was not understood")
+
+    def _parted(
+        self, draft: Draft, said: Sequence[Token], kept: Mention | None
+    ) -> tuple[list[SlotType], list[Token]]:
+        """The types of the other values in a slot's words, and the words that are in no value."""
+        others = [
+            (mention, kind)
+            for mention, kind in self._find(*self._drafts.room(draft), beside=kept)
+            if mention.start < draft.end and draft.start < mention.end
+        ]
+        taken = [mention for mention in (kept, *(mention for mention, _ in others)) if mention]
+        dropped = [
+            token
+            for token in said
+            if not any(mention.start < token.end and token.start < mention.end for mention in taken)
+            and (not is_link(token) or "qualifier" in token.meanings)
+        ]
+        return [kind for _, kind in others], dropped
 
     def _doubt_cut_numbers(self) -> None:
         for first, second in pairwise(self._drafts.slots):

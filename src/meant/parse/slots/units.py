@@ -4,13 +4,14 @@ from meant.errors import excerpt
 from meant.model.usage import title
 from meant.parse.slots.drafts import TypedSlot
 from meant.reasons import Doubt
-from meant.text.words import word_forms
+from meant.text.words import Forms, word_forms
 from meant.values.tokens import tokenise
+from meant.values.typed import read_text
 from meant.values.value import Context, Value
 
 # So many letters tell nouns apart, and leave most plurals like their singulars.
 _STEM = 4
-_MEASURE = "="
+MEASURE = "="
 
 
 def units_of(value: Value | None, context: Context) -> set[str]:
@@ -18,11 +19,19 @@ def units_of(value: Value | None, context: Context) -> set[str]:
     if not value or not (value.unit or value.measure):
         return set()
     if value.measure and value.measure != "time":
-        return {_MEASURE + value.measure}
+        return {MEASURE + value.measure}
     tokens = tokenise(value.unit or "", context.language)
     if value.measure:
-        return {_MEASURE + meaning for token in tokens for meaning in token.meanings[:1]}
+        return {MEASURE + meaning for token in tokens for meaning in token.meanings[:1]}
     return {_stem(token.text.lower()) for token in tokens if not token.meanings}
+
+
+def units_near(before: Forms, said: Forms, after: Forms, context: Context) -> set[str]:
+    """Those of a number's own words, and of the words beside it."""
+    phrases = said, (*before[-1:], *said), (*said, *after[:1]), (*said, *after[:2])
+    return {
+        unit for words in phrases for unit in units_of(read_text("number", " ".join(words), context), context)
+    }
 
 
 def doubt_unit(value: Value, slot: TypedSlot) -> Doubt | None:
@@ -30,10 +39,10 @@ def doubt_unit(value: Value, slot: TypedSlot) -> Doubt | None:
     if slot.use.units is None and not value.measure:
         return None
     said, seen = units_of(value, slot.context), set(slot.use.units or ())
-    named = {mark + _stem(word) for word in word_forms(title(slot.label)) for mark in ("", _MEASURE)}
-    if not said or said & seen or {one[: _STEM + one.startswith(_MEASURE)] for one in said} & named:
+    named = {mark + _stem(word) for word in word_forms(title(slot.label)) for mark in ("", MEASURE)}
+    if not said or said & seen or {one[: _STEM + one.startswith(MEASURE)] for one in said} & named:
         return None
-    if value.measure not in (None, "time") and not any(unit.startswith(_MEASURE) for unit in seen):
+    if value.measure not in (None, "time") and not any(unit.startswith(MEASURE) for unit in seen):
         return None
     return Doubt("unused_words", f"counts {excerpt(value.unit or value.measure)}, and no example of it does")
 

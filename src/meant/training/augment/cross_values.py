@@ -4,14 +4,17 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator
 
+from meant.text.fields import SlotType
 from meant.text.words import word_forms
 from meant.training.augment.corpus import Augmentation, Corpus
 from meant.training.rows import Row, Sentence
-from meant.values.typed import draw_phrase, read_text
+from meant.values.typed import MOMENT_TYPES, draw_phrase, read_text
 
 _NUMBER_LIKE = ("number", "ordinal", "time", "datetime", "duration")
 # For each row of the data, so many are made. They all go to the intents that have two such slots.
 _SHARE, _MOST = 0.3, 3
+# The shares of their values that are ranges, and that are a number alone.
+_BOUNDED, _BARE = 0.15, 0.55
 
 
 def cross_values(corpus: Corpus) -> Augmentation:
@@ -22,7 +25,7 @@ def cross_values(corpus: Corpus) -> Augmentation:
         for tag, phrase in _phrases(row.typed):
             phrases[row.intent][tag].append(phrase)
 
-    def kind(intent: int, tag: int) -> str | None:
+    def kind(intent: int, tag: int) -> SlotType | None:
         return plan.values.types.get(plan.label(tag, intent).name)
 
     alike = {i: [tag for tag in tags if kind(i, tag) in _NUMBER_LIKE] for i, tags in phrases.items()}
@@ -32,9 +35,12 @@ def cross_values(corpus: Corpus) -> Augmentation:
     def renewed(phrase: Sentence, intent: int, rng: random.Random) -> Sentence:
         ((tag, start, stop),) = phrase.spans or ()
         name, value = plan.label(tag, intent).name, corpus.draw_value(intent, tag, rng)
-        if tag in alike[intent] and rng.random() < 0.6:
-            number = draw_phrase("number", context := plan.context(name), rng)
-            value = word_forms(number) if read_text(plan.values.types[name], number, context) else value
+        if (own := kind(intent, tag)) and (way := rng.random()) < _BOUNDED:
+            value = word_forms(draw_phrase(own, plan.context(name), rng, bounded=True)) or value
+            start *= own not in MOMENT_TYPES  # A bound takes the place of `at`.
+        elif own and tag in alike[intent] and way < _BOUNDED + _BARE:
+            number = draw_phrase("number", plan.context(name), rng)
+            value = word_forms(number) if read_text(own, number, plan.context(name)) else value
         return phrase[:start] + Sentence.value(value, tag) + phrase[stop:]
 
     def made(row: Row, rng: random.Random) -> Row:

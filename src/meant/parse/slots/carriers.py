@@ -1,4 +1,4 @@
-"""Finding the value in an answer that gives nothing else: "no, I said fifteen", "it's Adeyemi, thanks"."""
+"""The words around the value in an answer: "no, I said fifteen", "it's Adeyemi, thanks"."""
 
 import re
 from collections.abc import Iterator, Sequence
