@@ -136,7 +136,7 @@ def test_the_examples_show_how_their_slots_are_used():
 def test_a_type_gives_its_slot_values_that_no_example_has():
     plan, rng = _plan("for [2 crates](count) at [six](hour)", count="number", hour="time"), random.Random(0)
     corpus = Corpus.of(plan, plan.rows, {})
-    counts, hours = ({corpus.draw_value(0, tag, rng) for _ in range(300)} for tag in (0, 1))
+    counts, hours = ({corpus.draw_value(0, tag, rng) for _ in range(1000)} for tag in (0, 1))
     assert {("six", "crates"), ("7", "crates")} <= counts
     assert all(said[-1] == "crates" for said in counts)
     assert {("2",), ("two",)} <= hours

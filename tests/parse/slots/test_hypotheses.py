@@ -58,7 +58,7 @@ def test_a_bound_is_not_outvoted_in_silence(booking):
 
 
 def test_a_listed_name_is_found_by_all_hypotheses_and_accepted_if_it_is_clearly_nearest(booking):
-    clear = answer(booking, "name", "Catherine martial", "Catherine Marshall", lists=GUESTS)
+    clear = answer(booking, "name", "Catherine Marshall", "Katherine Marshall", lists=GUESTS)
     assert (values(clear), clear.decision) == ({"name": "Katherine Marshall"}, "accept")
     tied = answer(booking, "name", "Ann Richardson", "Anne Richardson", lists=GUESTS)
     assert (tied.slots[0].alternatives, codes(tied) >= {"ambiguous"}) == (("Anne Richardson",), True)

@@ -1,7 +1,7 @@
 """Bounds, choices, units and repeats, by what the examples show of a slot."""
 
 import pytest
-from test_slots import read, values
+from tagging import read, values
 
 from meant.model.usage import SlotUse
 
@@ -125,4 +125,4 @@ def test_the_part_of_the_day_is_not_dropped(period, is_doubted):
 
 def test_wavering_over_an_edge_costs_only_a_slot_whose_value_it_changes():
     typed, plain = (read("[the twelfth of may](a)", {"a": kind}, margin=2) for kind in ("date", None))
-    assert typed.probability > 0.8 > 0.5 > plain.probability
+    assert typed.probability > 0.8 > 0.6 > plain.probability

@@ -40,9 +40,9 @@ class Asked:
         found = [(run, value) for run in runs[:_MAX_CORES] if (value := self.vouched(text, words, run))]
         # A name would take in the words around it, and the start of a code would pass for a piece.
         found.sort(key=lambda one: len(one[0]) if self.kind == "name" else one[1].value is None)
-        if not (same := [run for run, value in found if value[:3] == found[0][1][:3]]):
+        if not (same := [run for run, value in found if value[:2] == found[0][1][:2]]):
             return ()
-        return words[same[-1 if self.kind in SPELT_TYPES else 0].start : same[-1].stop]
+        return words[same[-1 if self.kind in SPELT_TYPES else 0].start : min(run.stop for run in same)]
 
     def whole(self, text: str, words: Sequence[Word], is_answer: bool) -> range:
         """All the words, if they are the value, but for a lead such as `at`, which is left to the tagger."""

@@ -4,7 +4,8 @@ from meant.errors import excerpt
 from meant.model.usage import title
 from meant.parse.slots.drafts import TypedSlot
 from meant.reasons import Doubt
-from meant.text.words import Forms, word_forms
+from meant.text.words import Forms
+from meant.values.agreement import name_words
 from meant.values.tokens import tokenise
 from meant.values.typed import read_text
 from meant.values.value import Context, Value
@@ -39,8 +40,8 @@ def doubt_unit(value: Value, slot: TypedSlot) -> Doubt | None:
     if slot.use.units is None and not value.measure:
         return None
     said, seen = units_of(value, slot.context), set(slot.use.units or ())
-    named = {mark + _stem(word) for word in word_forms(title(slot.label)) for mark in ("", MEASURE)}
-    if not said or said & seen or {one[: _STEM + one.startswith(MEASURE)] for one in said} & named:
+    named = (units_near((), ("2",), (word,), slot.context) for word in name_words(title(slot.label)))
+    if not said or said & seen or any(said & units for units in named):
         return None
     if value.measure not in (None, "time") and not any(unit.startswith(MEASURE) for unit in seen):
         return None
