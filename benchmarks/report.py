@@ -43,7 +43,8 @@ def saved_runs(results: Path, table: Table, row: Row) -> list[Run]:
 
 def cell(runs: Sequence[Run], name: str) -> str:
     """The mean and standard deviation over seeds; for one seed, the 95% interval over test sentences."""
-    values = [figure(run, name) for run in runs]
+    if not (values := [value for run in runs if (value := figure(run, name)) is not None]):
+        return ""
     section, metric = name.split(".", 1)
     digits = _DIGITS.get(name.rsplit(".")[-1], 1)
     if len(values) > 1:

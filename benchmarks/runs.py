@@ -44,7 +44,7 @@ def result_path(results: Path, table: Table, row: Row, settings: dict[str, Any],
         table.model_key(settings, seed, row.share),
         table.test,
         row.view,
-        *filter(None, [row.max_error, table.listed_slots]),
+        *filter(None, [row.max_error, table.listed_slots, row.logs]),
     )
     return results / table.name / f"{row.name}-{seed}-{key}.json"
 
@@ -60,8 +60,9 @@ def few_shot(examples: Sequence[meant.Example], shots: int | None, seed: int) ->
     return kept
 
 
-def figure(run: dict[str, Any], name: str) -> float:
-    return float(reduce(getitem, name.split("."), run if name.startswith("dev.") else run["test"]))
+def figure(run: dict[str, Any], name: str) -> float | None:
+    """`None` for a share of nothing, such as the errors among no accepted requests."""
+    return reduce(getitem, name.split("."), run if name.startswith("dev.") else run["test"])
 
 
 def splits(table: Table, data: Path, seed: int, share: float = 1.0) -> list[Sequence[meant.Example]]:
@@ -109,7 +110,7 @@ class Runner:
         if old:  # They are the evidence of a regression.
             figures = {name: figure(old, name) for name in table.columns.values()}
             run["earlier"] = [*old.get("earlier", ()), {"commit": old.get("commit", UNKNOWN), **figures}]
-            changes = (f"{name} {was:.1f} to {figure(run, name):.1f}" for name, was in figures.items())
+            changes = (f"{name} {was} to {figure(run, name)}" for name, was in figures.items())
             print(f"{table.name}: {row.name}, seed {seed}: {', '.join(changes)}", file=sys.stderr)
         write(path, run)
 
@@ -120,9 +121,13 @@ class Runner:
         if table.scorer:
             return {"test": SCORERS[table.scorer](parser, self.data / table.test)}
         _, dev, test = splits(table, self.data, seed)
+        if row.logs:
+            parser = meant.calibrate(parser, None, spare, logs=self.data / table.test, force=True)
         if row.max_error:
             held_out = _read(self.data / (table.budget_on or table.dev))
-            parser = meant.calibrate(parser, held_out, spare, max_error=row.max_error, overall=row.overall)
+            parser = meant.calibrate(
+                parser, held_out, spare, max_error=row.max_error, overall=row.overall, force=True
+            )
         scores, tally = measure(parser, test, row.view)
         if table.listed_slots:
             lists = draw_lists(test, _read(self.data / table.train), table.listed_slots)

@@ -33,6 +33,8 @@ class Row(BaseModel):
     """The row that this one is compared with, by a paired bootstrap."""
     paper: str = ""
     """The published figures, as they are to be printed."""
+    logs: bool = False
+    """Whether the level of confidence is first set to the test file's own requests, without their labels."""
     max_error: float | None = None
     """An error budget, set on the table's `budget_on` before the test."""
     overall: bool = False

@@ -59,8 +59,8 @@ PRESETS: dict[str, dict[str, Any]] = {
 class Config(BaseModel):
     """`Config(preset="jpis", epochs=50)` is that preset with one change.
 
-    Only `preset`, `encoder`, `seed`, `slots`, `language`, `cues` and `out_of_scope_share` are stable. The others
-    are experimental.
+    Only `preset`, `encoder`, `seed`, `slots`, `language`, `cues` and `out_of_scope_share` are stable.
+    The others are experimental.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
