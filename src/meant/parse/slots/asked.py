@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cache
 
-from meant.lang.phrasebook import REPLIES, load_phrasebook
+from meant.lang.phrasebook import REPLIES, Phrase, load_phrasebook
 from meant.model.store import Model
+from meant.parse.commands.command import forms_of
 from meant.parse.slots.carriers import cores
 from meant.parse.slots.reader import SlotReader
 from meant.text.tags import covered_words
@@ -14,11 +15,16 @@ from meant.values.typed import MOMENT_TYPES, SPELT_TYPES
 from meant.values.value import Value
 
 _MAX_CORES = 12
+_MAX_UNIT_WORDS = 2
 
 
 def is_reply(model: Model, forms: Forms) -> bool:
     """Whether the words are all such as `pardon` and `hang on`."""
-    return all(phrase.kind for phrase in load_phrasebook(model.manifest.language, REPLIES).scan(forms))
+    return all(phrase.kind for phrase in _phrases(model, forms))
+
+
+def _phrases(model: Model, forms: Forms) -> Iterator[Phrase]:
+    return load_phrasebook(model.manifest.language, REPLIES).scan(forms)
 
 
 class Asked:
@@ -31,7 +37,9 @@ class Asked:
 
     def bare(self, text: str, words: Sequence[Word]) -> Sequence[Word]:
         """The words of the value, if all the others only carry it."""
-        hesitations = self._model.wording.hesitations
+        hesitations, first = self._model.wording.hesitations, next(_phrases(self._model, forms_of(words)))
+        if first.kind == "yes" and words[first.stop :]:
+            words = words[first.stop :]
         runs = [
             run
             for run in cores(text, words, self._model.usage.carriers)
@@ -59,9 +67,13 @@ class Asked:
     def vouched(self, text: str, words: Sequence[Word], run: range, is_answer: bool = False) -> Value | None:
         """The value of a run of words. The types that are spelt can make one of nearly any talk."""
         value = self._value(self.name, text, words, run)
-        if not value or self.is_anothers(text, words, run):
+        if (
+            not value
+            or len(word_forms(value.unit or "")) > _MAX_UNIT_WORDS
+            or self.is_anothers(text, words, run)
+        ):
             return None
-        if self.kind in SPELT_TYPES and is_reply(self._model, tuple(words[i].form for i in run)):
+        if self.kind in SPELT_TYPES and is_reply(self._model, forms_of(words[run.start : run.stop])):
             return value if self.kind == "name" and any(self.mentions(text, words)) else None
         if self.kind == "name" and not is_answer:
             is_known = any(form in self._model.words for form in word_forms(value.value) if len(form) > 1)

@@ -20,6 +20,8 @@ _MAX_ODDS_AGAINST = 4.0
 _KEEP_FROM = 0.9
 # Where several types could take the same words, the one that asks most of them has them.
 _PRECEDENCE = ("email", "phone", "code", "datetime", "date", "time", "duration", "ordinal", "number", "name")
+# What makes a time of the number before it.
+_CLOCK = {"am", "pm", "oclock"}
 
 
 class SpanRepair:
@@ -117,6 +119,11 @@ class SpanRepair:
         _, kind, context, _ = self._typed[draft.tag]
         tokens = self._tokens(kind, *self._drafts.room(draft))
         if not (span := overlapping(tokens, draft.start, draft.end)):
+            return
+        after = {meaning for token in tokens[span.stop : span.stop + 1] for meaning in token.meanings[:1]}
+        if kind == "number" and after & _CLOCK and self._unfilled("time", "datetime"):
+            self._let_go.append(range(draft.start, draft.end))
+            self._drafts.slots.remove(draft)
             return
         if kind == "date" and not self._has_clock():
             span = self._without_period(draft, tokens, span)

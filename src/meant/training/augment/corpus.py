@@ -1,6 +1,7 @@
 """What an augmentation is, and what it may draw on."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,13 +12,16 @@ from meant.text.tags import Cue
 from meant.text.words import Forms, word_forms
 from meant.training.plan import Plan
 from meant.training.rows import Row, Sentence, count_words
+from meant.values.mentions import is_link
+from meant.values.tokens import tokenise
 from meant.values.typed import RANGE_TYPES, draw_phrase, read_text
 
 Augmentation = Callable[[Row, random.Random], Sequence[Row]]
 
 _MAX_LISTED = 5000
-# The share of a typed slot's new values that its type draws, and the share of those that are ranges.
-_FROM_TYPE, _BOUNDED = 0.8, 0.08
+# A type counts for as much as so many different values in the examples.
+_TYPE_WORTH = 30
+_BOUNDED = 0.08
 
 
 @dataclass(frozen=True)
@@ -55,12 +59,12 @@ class Corpus:
         return next((other for _ in range(5) if (other := self.draw_value(intent, tag, rng)) != value), ())
 
     def draw_value(self, intent: int, tag: int, rng: random.Random) -> Forms:
-        """Half the time it is a list entry that no example has, or else mostly a value of its type."""
+        """Half the time it is a list entry that no example has, or else may be any value of its type."""
         if (listed := self._listed[tag]) and rng.random() < 0.5:
             return rng.choice(listed)
-        own = rng.choice(self._values[intent, tag])
-        name = self.plan.label(tag, intent).name
-        return (rng.random() < _FROM_TYPE and self.draw_typed(name, rng, like=own)) or own
+        own, name = rng.choice(self._values[intent, tag]), self.plan.label(tag, intent).name
+        is_new = rng.random() * (_TYPE_WORTH + self._variety[tag]) < _TYPE_WORTH
+        return (is_new and self.draw_typed(name, rng, like=own)) or own
 
     def draw_typed(self, name: str, rng: random.Random, like: Forms = ()) -> Forms:
         """No words, where the slot has no type. It has the unit of `like`, and is a range if that is one."""
@@ -69,10 +73,24 @@ class Corpus:
         context = self.plan.context(name)
         old = read_text(kind, " ".join(like), context) if kind in RANGE_TYPES else None
         bounded = rng.random() < (0.7 if old and isinstance(old.value, dict) else _BOUNDED)
-        forms = word_forms(draw_phrase(kind, context, rng, bounded=bounded, names=self.plan.lexicon.words))
+        phrase = draw_phrase(kind, context, rng, bounded=bounded, names=self.plan.lexicon.words)
+        # The examples say whether `the` is part of a date.
+        links = [
+            [t for t in tokenise(text, context.language)[:1] if is_link(t)]
+            for text in (phrase, " ".join(like))
+        ]
+        if old and not bounded and links[0] and not links[1]:
+            phrase = phrase[links[0][0].end :]
+        forms = word_forms(phrase)
         forms = forms[:1] if name in self.plan.name_parts else forms
         unit = word_forms(old.unit or "") if old and forms else ()
         return (*forms, *unit) if like[len(like) - len(unit) :] == unit else (*unit, *forms)
+
+    @cached_property
+    def _variety(self) -> Counter[int]:
+        return Counter(
+            tag for tag, _ in {(tag, said) for (_, tag), seen in self._values.items() for said in seen}
+        )
 
     @cached_property
     def _values(self) -> dict[tuple[int, int], list[Forms]]:

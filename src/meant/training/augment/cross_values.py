@@ -11,8 +11,8 @@ from meant.training.rows import Row, Sentence
 from meant.values.typed import MOMENT_TYPES, draw_phrase, read_text
 
 _NUMBER_LIKE = ("number", "ordinal", "time", "datetime", "duration")
-# For each row of the data, so many are made. They all go to the intents that have two such slots.
-_SHARE, _MOST = 0.3, 3
+# So many times `swap_values` are made for each row of the data. They go to the intents with two such slots.
+_SHARE, _MOST = 0.75, 3
 # The shares of their values that are ranges, and that are a number alone.
 _BOUNDED, _BARE = 0.15, 0.55
 
@@ -30,7 +30,7 @@ def cross_values(corpus: Corpus) -> Augmentation:
 
     alike = {i: [tag for tag in tags if kind(i, tag) in _NUMBER_LIKE] for i, tags in phrases.items()}
     crossed = sum(len(alike.get(row.intent, ())) > 1 for row in corpus.rows)
-    rate = min(_MOST, _SHARE * len(corpus.rows) / max(1, crossed)) if plan.config.swap_values else 0
+    rate = min(_MOST, _SHARE * (plan.config.swap_values or 0) * len(corpus.rows) / max(1, crossed))
 
     def renewed(phrase: Sentence, intent: int, rng: random.Random) -> Sentence:
         ((tag, start, stop),) = phrase.spans or ()
