@@ -89,7 +89,7 @@ def test_the_metrics_count_reason_codes(parser):
 @pytest.mark.parametrize(
     "keys",
     [
-        {"text": "lights off", "expect": {"intent": "lights", "slots": ["room"]}},
+        {"text": "lights off in the hall", "expect": {"intent": "lights", "slots": ["room"]}},
         {"hypotheses": [{"text": "lights off", "confidence": 0.9}]},
         {"asr": {"text": "lights off"}},
     ],
