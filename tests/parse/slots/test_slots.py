@@ -58,6 +58,13 @@ def test_a_span_follows_its_value_in_each_language(language, marked, kind, value
 
 def test_a_number_that_two_slots_share_is_doubted():
     assert not is_sure(read("[twenty](a) [five](b) inch nails", {"a": "number", "b": "number"}))
+    slots = {"a": "number", "b": {"type": "time", "between": ["12:00", "22:00"]}}
+    assert not is_sure(read("for [six](a) [fifteen](b)", slots))
+    assert is_sure(read("for [six](a) at [fifteen](b)", slots))
+
+
+def test_a_number_before_pm_is_a_time():
+    assert values(read("a table for [10](a) pm", {"a": "number", "b": "time"})) == {"b": "22:00:00"}
 
 
 @pytest.mark.parametrize("marked", ["[tomorrow after the match](a)", "[every monday](a)"])

@@ -59,6 +59,13 @@ class Asked:
         runs = (run for run in cores(text, words, self._model.usage.carriers) if run.stop == len(words))
         return [run for run in runs if self._value(self.name, text, words, run) == value][-1]
 
+    def is_all_of(self, text: str, words: Sequence[Word]) -> bool:
+        """Whether the words are its value, or are about it and have none, as `no one` has."""
+        run = range(len(words))
+        return bool(self.vouched(text, words, run)) or (
+            self.kind not in SPELT_TYPES and run in self.mentions(text, words)
+        )
+
     def mentions(self, text: str, words: Sequence[Word]) -> Iterator[range]:
         """The values of the slot's type among other words."""
         found = self._reader.mentions(self.name, text, self._now)

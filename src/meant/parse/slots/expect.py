@@ -147,7 +147,7 @@ class Expectation:
 
     def _is_answer(self, command: Command) -> float:
         text, words = _text(command), command.clause.words
-        if any(slot.vouched(text, words, range(len(words))) for slot in self._slots.values()):
+        if any(slot.is_all_of(text, words) for slot in self._slots.values()):
             return _CERTAIN
         if is_reply(self._model, command.forms):
             return 0.0

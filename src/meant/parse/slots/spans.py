@@ -229,13 +229,17 @@ class SpanRepair:
         return [kind for _, kind in others], dropped
 
     def _doubt_cut_numbers(self) -> None:
+        """Two slots may be one value that was cut, as `twenty five` and `six fifteen` may."""
         for first, second in pairwise(self._drafts.slots):
-            if first.tag in self._typed or second.tag in self._typed:
-                for token in self._tokens("number", first.start, second.end):
-                    if token.is_numeral and token.start < first.end and second.start < token.end:
-                        first.doubt = second.doubt = Doubt(
-                            "ambiguous", f"is part of the number {excerpt(token.text)}"
-                        )
+            slots = [self._typed[draft.tag] for draft in (first, second) if draft.tag in self._typed]
+            tokens = self._tokens("number", first.start, second.end) if slots else []
+            whole = self._text[first.start : second.end]
+            is_cut = any(t.is_numeral and t.start < first.end and second.start < t.end for t in tokens) or (
+                all(token.is_numeral for token in tokens)
+                and any(read_text(slot.kind, whole, slot.context) for slot in slots)
+            )
+            if is_cut:
+                first.doubt = second.doubt = Doubt("ambiguous", f"may be part of {excerpt(whole)}")
 
     def _find(self, start: int, end: int, beside: Mention | None = None) -> list[tuple[Mention, SlotType]]:
         """The values in this part of the text that are of one of the intent's types."""

@@ -7,7 +7,10 @@ from collections.abc import Iterator
 from meant.text.fields import SlotType
 from meant.text.words import word_forms
 from meant.training.augment.corpus import Augmentation, Corpus
+from meant.training.plan import Plan
 from meant.training.rows import Row, Sentence
+from meant.values.mentions import is_link
+from meant.values.tokens import tokenise
 from meant.values.typed import MOMENT_TYPES, draw_phrase, read_text
 
 _NUMBER_LIKE = ("number", "ordinal", "time", "datetime", "duration")
@@ -21,8 +24,8 @@ def cross_values(corpus: Corpus) -> Augmentation:
     """Sentences that start as the row does, and go on with the slots of other examples."""
     plan = corpus.plan
     phrases: dict[int, dict[int, list[Sentence]]] = defaultdict(lambda: defaultdict(list))
-    for row in corpus.rows:
-        for tag, phrase in _phrases(row.typed):
+    for row in corpus.rows if plan.values.types else ():
+        for tag, phrase in _phrases(row, plan):
             phrases[row.intent][tag].append(phrase)
 
     def kind(intent: int, tag: int) -> SlotType | None:
@@ -43,12 +46,15 @@ def cross_values(corpus: Corpus) -> Augmentation:
             value = word_forms(number) if read_text(own, number, plan.context(name)) else value
         return phrase[:start] + Sentence.value(value, tag) + phrase[stop:]
 
+    def lead(row: Row) -> int:
+        return next(span.start for _, phrase in _phrases(row, plan) for span in phrase.spans or ())
+
     def made(row: Row, rng: random.Random) -> Row:
         own, spans = phrases[row.intent], row.typed.spans
         tags = rng.sample(alike[row.intent], rng.randint(1, min(3, len(alike[row.intent]))))
         if (other := rng.choice(list(own))) not in tags and rng.random() < 0.6:
             tags.insert(rng.randint(0, len(tags)), other)
-        head = row.typed[: max(0, spans[0].start - 1)] if spans else row.typed
+        head = row.typed[: spans[0].start - lead(row)] if spans else row.typed
         parts = [renewed(rng.choice(own[tag]), row.intent, rng) for tag in tags]
         parts.insert(rng.random() < 0.15, head)
         return row.saying(sum(parts, Sentence((), ())), with_intent=False)
@@ -60,10 +66,12 @@ def cross_values(corpus: Corpus) -> Augmentation:
     return augment
 
 
-def _phrases(sentence: Sentence) -> Iterator[tuple[int, Sentence]]:
-    """Each slot with the word before it, and the word after it unless that leads the next."""
-    spans = sentence.spans or ()
+def _phrases(row: Row, plan: Plan) -> Iterator[tuple[int, Sentence]]:
+    """Each slot with the words that lead it, and a number with the word after it, which may be its unit."""
+    forms, spans = row.typed.forms, row.typed.spans or ()
     for i, (tag, start, stop) in enumerate(spans):
-        free = spans[i - 1].stop if i else 0
-        limit = spans[i + 1].start - 1 if spans[i + 1 :] else len(sentence)
-        yield tag, sentence[max(free, start - 1) : stop + (stop < limit)]
+        name, free = plan.label(tag, row.intent).name, spans[i - 1].stop if i else 0
+        limit = spans[i + 1].start - 1 if spans[i + 1 :] else len(forms)
+        is_linked = start > 1 and all(map(is_link, tokenise(forms[start - 2], plan.context(name).language)))
+        has_unit = stop < limit and plan.values.types.get(name) == "number"
+        yield tag, row.typed[max(free, start - 1 - is_linked) : stop + has_unit]
