@@ -13,6 +13,9 @@ from meant.dialogue.wishes import grant, is_value
 from meant.lang.phrasebook import REPLIES
 
 
+_NO = {"no", "no_or_not"}
+
+
 def respond(call: Call, said: Said) -> Outcome:
     if outcome := grant(call, said):
         return outcome
@@ -49,7 +52,7 @@ def _answer_open(call: Call, said: Said) -> Outcome:
         if said.is_only_reply and (opening.answer or "thanks" in opening.kinds):
             # "Lovely, thanks" is about what was done. Only a plain yes asks for more.
             return "stall" if opening.answer == "yes" and "yes" in opening.kinds else "end"
-        if opening.answer in ("no", "near") and result.decision != "accept" and not result.slots:
+        if _NO & opening.kinds and result.decision != "accept" and not result.slots:
             return "end"
     if said.is_only_reply and not opening.wish and result.intent not in call.script.tasks:  # "Hello?"
         return "stall"

@@ -12,8 +12,9 @@ Weighted = Sequence[tuple[Any, float]]
 MAX_TRIES = 3
 MAX_REFUSED = 6
 _POOL_SIZE = 24
-# The weight with which a value that is left over is worth a question, before the caller is asked again.
-_WORTH_OFFERING = 0.6
+# The weight with which a value that is left over is worth a question, before the caller is asked again and
+# when the tries are spent.
+_WORTH_OFFERING, _WORTH_OFFERING_LAST = 0.3, 0.1
 
 
 def by_rank(values: Sequence[Any]) -> Weighted:
@@ -33,7 +34,7 @@ def take(call: Call, task: Task, key: str, candidates: Weighted, *, sure: bool =
         if call.state.asked.slot == key:
             refuse(call, task, key, held.value)
         else:
-            held.pool, held.heard = [], []
+            held.pool = []
     _add(held, candidates)
     open_ = [one for one in held.pool if not is_refused(held, one[0])]
     fresh = [one for one in open_ if any(same(one[0], value) for value, _ in candidates)]
@@ -89,7 +90,7 @@ def is_declined(task: Task, key: str) -> bool:
 def runner_up(held: Held) -> Any:
     """A value to read back in place of asking again, or when the tries are spent."""
     value, weight = next((one for one in held.pool if not is_refused(held, one[0])), (None, 0.0))
-    is_worth_it = held.tries >= MAX_TRIES or weight >= _WORTH_OFFERING
+    is_worth_it = weight >= (_WORTH_OFFERING_LAST if held.tries >= MAX_TRIES else _WORTH_OFFERING)
     return value if is_worth_it and len(held.refused) < MAX_REFUSED else None
 
 

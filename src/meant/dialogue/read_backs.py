@@ -1,14 +1,17 @@
 """The answer to a read-back: a yes, a no, or a correction."""
 
+from dataclasses import replace
+
 from meant.dialogue import pool
 from meant.dialogue.agreement import adds_task, agrees
 from meant.dialogue.call import Call, Outcome
 from meant.dialogue.fields import same
-from meant.dialogue.hearing import Said
+from meant.dialogue.hearing import Said, kinds_in
 from meant.dialogue.naming import wrong_slot
 from meant.dialogue.state import Task
 from meant.dialogue.tasks import drop, rule_out, take_commands
 from meant.dialogue.values import take_values
+from meant.lang.phrasebook import REPLIES
 
 
 def answer_read_back(call: Call, task: Task, said: Said) -> Outcome:
@@ -19,6 +22,9 @@ def answer_read_back(call: Call, task: Task, said: Said) -> Outcome:
         if is_added or (not said.is_only_reply and said.result.slots):
             take_commands(call, said, behind=is_added)
         return "progress"
+    if not answer and "bad" in kinds_in(call.language, REPLIES, said.text):  # "The end is wrong."
+        answer = "no"
+        said = replace(said, opening=said.opening._replace(answer=answer))
     is_refused = answer == "no" or asked.kind == "which"
     if answer == "no" and asked.slot:
         answer_no(call, task)

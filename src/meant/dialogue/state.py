@@ -30,9 +30,6 @@ CONFIRMING: tuple[Asked, ...] = ("intent", "value", "final")
 READ_BACKS: tuple[Asked, ...] = ("value", "final", "which")
 
 
-_Weight = Annotated[float, Field(ge=0, le=1000)]
-
-
 def _few() -> Any:
     return Field(default_factory=list, max_length=MAX_ITEMS)
 
@@ -47,10 +44,8 @@ class Held(_Part):
     value: JsonValue = None
     settled: StrictBool = False
     """Whether the value may be acted on without being read back."""
-    pool: list[tuple[JsonValue, _Weight]] = _few()
+    pool: list[tuple[JsonValue, Annotated[float, Field(ge=0, le=1000)]]] = _few()
     """The values of all tries, with their weights."""
-    heard: list[tuple[Text, _Weight]] = _few()
-    """The hypotheses of all tries, where a list is searched with them."""
     refused: list[JsonValue] = _few()
     ruled_out: list[JsonValue] = _few()
     """Ranges in which no value will do."""

@@ -55,5 +55,7 @@ def _forget(call: Call, said: Said) -> Outcome | None:
 
 def _brings_something(call: Call, said: Said) -> bool:
     result = said.result
-    is_task = result.decision == "accept" and not (call.task and call.task.intent == result.intent)
+    is_task = result.intent in call.script.tasks
+    if call.task:
+        is_task = is_task and result.decision == "accept" and result.intent != call.task.intent
     return is_task or any(slot.value and slot.type not in (None, "name") for slot in result.slots)

@@ -95,7 +95,9 @@ def _standing_alone(run: list[Phrase], ending: Phrase, text: str, words: Sequenc
         closed = closed or _pause_after(run[i], text, words)
         if kind == "and":
             closed = True
-        elif kind in ("yes", "hedge", *_NO, *_WISHES) or (closed and kind in ("good", "bad", "not")):
+        elif kind in ("yes", "hedge", "bad", *_NO, *_WISHES) or (closed and kind in ("good", "not")):
+            return run[: i + 1]
+        elif kind == "good" and any(phrase.kind == "not" for phrase in run[:i]):
             return run[: i + 1]
     return []
 
@@ -124,7 +126,7 @@ def _answer(kinds: Sequence[str | None]) -> Answer | None:
         elif kind in _NO:
             answers.append("no")
         elif kind == "bad":
-            answers.append("near" if negated else "no")
+            answers.append("near" if negated and "no" not in answers else "no")
         elif kind in ("yes", "good", "okay") and negated:
             answers.append("no")
         elif kind in ("yes", "good"):
