@@ -14,8 +14,11 @@ import typer
 
 import meant
 from benchmarks.measured import HERE, RESULTS, WORK, markdown, once, saved
+from meant.data.hypotheses import Hypothesis, vote_weights
 from meant.evaluation.caller import Caller, Goal, Played, is_same, play
 from meant.formats.native.lists import read_lists
+from meant.parse.replies import read_opening, settle
+from meant.text.marks import spoken_words
 
 Row = dict[str, Any]
 
@@ -27,6 +30,8 @@ STUDIED = 1216
 
 _SETTLED = {"postcode": "M14BT", "name": "Joan Whitaker", "born": "1971-05-04"}
 _ACTS = {"affirm": "yes", "negate": "no", "repeat": "repeat", "bye": "goodbye"}
+_SOURCES = {"manual": "As spoken", "best": "The best hypothesis", "n-best": "All ten hypotheses"}
+_SHARES = (("right", "replies"), ("taken_for_yes", "others"))
 _TITLES = {
     "evi postcode": "EVI, postcode",
     "evi born": "EVI, date of birth",
@@ -99,19 +104,19 @@ def measure_calls(folder: Path, seed: int, work: Path, name: str) -> Row:
     return tally(list(hold_calls(open_line(folder, seed, work), rows(folder / f"{name}.jsonl"))))
 
 
-def measure_replies(parser: meant.Parser, turns: Sequence[Row]) -> Row:
-    """On the recogniser's best transcript, each taken as the answer to a yes/no question."""
+def measure_replies(turns: Sequence[Row], source: str) -> Row:
+    """Each turn is taken as the answer to a yes/no question. `reply` needs no model."""
     counts = Counter[str]()
-    replies: dict[str, str | None] = {}
     for turn in turns:
-        text, acts = turn["heard"][0][0]["text"], turn["intent"].split("+")
-        if text not in replies:
-            replies[text] = parser.parse(text, expect={"yes_no": True}).reply
+        given = [{"text": turn["text"]}] if source == "manual" else turn["heard"][0]
+        heard = [Hypothesis(**one) for one in (given if source == "n-best" else given[:1])]
+        openings = [read_opening("en", one.text, spoken_words(one.text)) for one in heard]
+        reply, acts = settle(openings, vote_weights(heard), False).reply(True), turn["intent"].split("+")
         if wanted := [_ACTS[act] for act in acts if act in _ACTS]:
-            counts.update([wanted[0], f"{wanted[0]} right"][: 1 + (replies[text] in wanted)])
+            counts.update(replies=1, right=reply in wanted)
         if "affirm" not in acts:
-            counts.update(["other", "other as yes"][: 1 + (replies[text] == "yes")])
-    return dict(counts)
+            counts.update(others=1, taken_for_yes=reply == "yes")
+    return {key: int(count) for key, count in counts.items()}
 
 
 def measure_time(line: meant.Dialogue, calls: Sequence[Row]) -> Row:
@@ -142,15 +147,16 @@ def render(results: Path) -> str:
             cells = [f"{mean(one):.1f}" + (f" ± {stdev(one):.1f}" if one[1:] else "") for one in figures]
             lines.append([title, str(runs[0]["count"]), *cells])
     text = markdown(["Calls", "Count", "Done, %", "Wrong action, %", "Caller's turns"], lines)
-    if (replies := content.get("dstc2")) and (times := content.get("time")):
-        right, count = (sum(replies.get(kind + end, 0) for kind in _ACTS.values()) for end in (" right", ""))
-        wrong = 100 * replies.get("other as yes", 0) / replies["other"]
-        text += (
-            f"\nOn DSTC2's test transcripts, `reply` is right for {100 * right / count:.1f}% of {count:,} "
-            f"yeses, noes, repeats and goodbyes, and takes {wrong:.1f}% of the turns that are no yes for "
-            f"one. A step takes {times['step']:.1f} ms, and its parse alone {times['parse']:.1f} ms "
-            f"({content['machine']}).\n"
-        )
+    replies = [
+        [title, *(f"{100 * one[part] / one[whole]:.1f}" for part, whole in _SHARES)]
+        for source, title in _SOURCES.items()
+        if (one := content.get(f"dstc2 {source}"))
+    ]
+    header = ["DSTC2's test turns", "Yes, no, repeat and goodbye right, %", "Others taken for yes, %"]
+    text += f"\n{markdown(header, replies)}"
+    if times := content.get("time"):
+        text += f"\nA step takes {times['step']:.1f} ms, and its parse alone {times['parse']:.1f} ms"
+        text += f" ({content['machine']}).\n"
     return text
 
 
@@ -167,10 +173,8 @@ def main(
         for title in filter(lambda title: title.startswith("evi"), _TITLES):
             _, key, *listed = title.split()
             keep(f"{title} {seed}", partial(measure_evi, data / "evi", seed, work, key, bool(listed)))
-    keep(
-        "dstc2",
-        lambda: measure_replies(open_line(parcel, 0, work).parser, rows(data / "dstc2" / "test.jsonl")),
-    )
+    for source in _SOURCES:
+        keep(f"dstc2 {source}", partial(measure_replies, rows(data / "dstc2" / "test.jsonl"), source))
     keep("time", lambda: measure_time(open_line(parcel, 0, work), rows(parcel / "calls.jsonl")))
     print(render(results))
 

@@ -22,6 +22,7 @@ SLOTS = {
     "people": SlotSettings(type="number"),
     "name": SlotSettings(type="name"),
     "phone": SlotSettings(type="phone"),
+    "email": SlotSettings(type="email"),
     "street": SlotSettings(),
 }
 FILE = """\

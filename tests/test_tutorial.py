@@ -1,15 +1,22 @@
-"""The tutorial's commands and its client, run as they stand, and the dialogue on its model."""
+"""The tutorial's commands and its client, run as they stand, and whole calls on its model."""
 
+import io
 import re
-from datetime import datetime
 
-from samples import TUTORIAL
+import pytest
+from samples import ROOT, TUTORIAL
 
 import meant
 from docs.make_reference import PAGE, render
-from examples.phone_line import call
+from examples.phone_line import DIALOGUE, Call
+from meant.evaluation.calls import play_calls
 
-NOW = datetime.fromisoformat("2027-01-04T09:00:00+00:00")
+NOW = "2027-01-04T09:00:00+00:00"
+
+
+@pytest.fixture
+def line(tutorial):
+    return meant.Dialogue(meant.load(tutorial[0]), DIALOGUE)
 
 
 def test_the_commands_print_what_the_tutorial_says(tutorial):
@@ -21,33 +28,54 @@ def test_the_commands_print_what_the_tutorial_says(tutorial):
     assert "[Tuesday]" not in corrected
 
 
-def test_the_client_meets_all_three_decisions(tutorial, serving, capsys):
-    (client,) = re.findall(r"(?s)```python\n(.*?)```", TUTORIAL)
-    with serving(tutorial[0]) as (_, port):
-        exec(client.replace("5005", str(port)), {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"\)  # (.*)", client)
-
-
-def test_the_phone_line_asks_confirms_and_takes_corrections(tutorial):
-    script = [
-        ("how can I help", "um hi I'd like to book a table for Tuesday, no sorry, Wednesday"),
-        ("what time", "when do you open"),
-        ("from noon. At what time", "seven"),
-        ("how many", "four"),
-        ("what name", "Garcia"),
-        ("day 2027-01-06, time 19:00:00, people 4, name Garcia", "not Wednesday, Friday"),
-        ("2027-01-08", "yes please"),
+def test_the_files_are_as_the_tutorial_shows_them():
+    files = [
+        (DIALOGUE.parent / name).read_text(encoding="utf-8") for name in ("config.toml", "dialogue.toml")
     ]
+    assert all(map(str.__contains__, files, re.findall(r"(?s)```toml\n(.*?)```", TUTORIAL)))
 
-    def caller(question):
-        if question.startswith("Did you say"):
-            return "yes"
-        heard, answer = script.pop(0)
-        assert heard in question
-        return answer
 
-    booking = call(meant.load(tutorial[0]), caller, NOW)
-    assert (booking, script) == ({"day": "2027-01-08", "time": "19:00:00", "people": 4, "name": "Garcia"}, [])
+def test_the_client_holds_the_call_that_the_tutorial_shows(tutorial, serving, capsys):
+    ((client, printed),) = re.findall(r"(?s)```python\n(.*?)```\n\n```text\n(.*?)```", TUTORIAL)
+    with serving(tutorial[0], "--dialogue", str(DIALOGUE)) as (_, port):
+        exec(client.replace("5005", str(port)), {})
+    assert capsys.readouterr().out == printed
+
+
+def test_the_phone_line_asks_confirms_and_takes_corrections(line):
+    call = Call(line)
+    for said, answer in [
+        ("um hi I'd like to book a table for Tuesday, no sorry, Wednesday", "At what time?"),
+        ("when do you open", "from noon. You also wanted to book a table. At what time?"),
+        ("eight", "For how many?"),
+        ("four", "In what name?"),
+        ("Garcia", "A table for 4 on Wednesday"),
+        ("not Wednesday, Friday", "A table for 4 on Friday"),
+        ("that works", "Eight is full. Would 8:30 pm do?"),
+        ("go on then", "You're booked."),
+        ("no thanks", "Goodbye."),
+    ]:
+        assert answer in call.hear(text=said)
+    assert call.is_over
+
+
+def test_a_call_is_held_in_the_terminal(tutorial, run, monkeypatch):
+    typed = "cancel my booking\nNovak\nFriday\n/keys x\n\n/keys 1\nbye\nnever read\n"
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    code, out, errors = run("chat", tutorial[0], "--dialogue", DIALOGUE, "--now", NOW)
+    assert (code, errors.partition(":")[0]) == (0, "error")
+    assert "I didn't hear anything" in out
+    assert '[act cancel {"name": "Novak", "day": "2027-01-08"}]' in out
+    assert out.endswith("Goodbye.\n")
+
+
+def test_a_simulated_caller_gets_the_tasks_done_and_finds_a_line_that_does_not(line):
+    rows = meant.read_examples(ROOT / "examples" / "booking" / "test.csv")
+    calls = play_calls(line, rows)
+    assert (calls.calls, calls.wrong_actions) == (9, 0)
+    assert calls.done > 75
+    mislabelled = play_calls(line, [meant.Example("when do you open", "book")])
+    assert (mislabelled.done, mislabelled.wrong_actions) == (0, 100)
 
 
 def test_a_bare_value_replaces_the_one_ruled_out(tutorial):

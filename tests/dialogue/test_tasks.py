@@ -3,6 +3,7 @@
 import pytest
 from scripted import Heard, Phone
 
+NEGATED = {"intent": "book", "reasons": ["negated"]}
 BOOKED = {"day": "2027-01-08", "time": "19:00:00", "people": 4}
 
 
@@ -72,7 +73,8 @@ def test_a_name_is_spelt_and_a_date_of_birth_is_read_back(line):
 
 
 @pytest.mark.parametrize(
-    "answer", ["is that right?", "almost", "yes but", "yes if it's by the window", "yeah no"]
+    "answer",
+    ["is that right?", "almost", "yes but", "yes if it's by the window", "yeah no", "yes the day after"],
 )
 def test_a_near_yes_never_leads_to_an_action(booking, answer):
     assert booking.say(answer, intent="book").do in ("confirm", "ask")
@@ -138,6 +140,12 @@ def test_another_task_is_done_and_the_first_goes_on(call):
     assert (turn.slot, turn.values) == ("time", {"day": "2027-01-08"})
 
 
+@pytest.mark.parametrize("words", ["no, the hours", "the hours instead"])
+def test_a_task_in_place_of_another_does_not_bring_it_back(booking, words):
+    assert booking.say(words, intent="hours").do == "act"
+    assert booking.send(done="").intent is None
+
+
 def test_two_tasks_in_a_breath_are_done_in_order(call):
     turn = call.say("hours and track", commands=[{"intent": "hours"}, {"intent": "track"}])
     assert (turn.do, turn.intent) == ("act", "hours")
@@ -163,7 +171,8 @@ def test_a_code_is_kept_for_the_next_task_but_not_for_the_same_again(tracking):
 
 
 @pytest.mark.parametrize(
-    ("words", "meaning"), [("forget it", {}), ("don't book it", {"intent": "book", "reasons": ["negated"]})]
+    ("words", "meaning"),
+    [("forget it", {}), *((words, NEGATED) for words in ("don't book it", "no, don't, stop"))],
 )
 def test_a_task_is_given_up(booking, words, meaning):
     assert (booking.say(words, **meaning).do, booking.turn.intent) == ("ask", None)

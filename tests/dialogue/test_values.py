@@ -27,18 +27,20 @@ def test_a_refused_value_is_not_offered_again(tracking):
         "code": "AD12345"
     }
     tracking.say("no")
-    assert tracking.say("AB12345", code="AB12345").do == "handover"
+    assert [tracking.say("AB12345", code="AB12345").do for _ in range(2)] == ["ask", "handover"]
 
 
-def test_a_value_that_two_tries_have_outweighs_one_that_leads_once(tracking):
+def test_a_value_that_two_tries_have_outweighs_one_that_is_ahead_in_one(tracking):
     tracking.say("AB12345", code=Heard("AB12345", alternatives=("AP12345", "AD12345")))
-    tracking.say("no")
-    turn = tracking.say("AT12345", code=Heard("AT12345", alternatives=("AE12345", "AP12345", "AD12345")))
-    assert turn.values == {"code": "AT12345"}
-    tracking.say("no")
-    assert tracking.say("AT12345", code=Heard("AT12345", alternatives=("AV12345", "AP12345"))).values == {
-        "code": "AP12345"
-    }
+    assert tracking.say("no").slot == "code"
+    turn = tracking.say("AB12345", code=Heard("AB12345", alternatives=("AV12345", "AP12345")))
+    assert turn.values == {"code": "AP12345"}
+
+
+def test_the_other_of_two_values_is_offered_when_the_first_is_refused(call):
+    either = Heard("Friday", "ambiguous", alternatives=("2027-01-09",))
+    assert call.say("Friday or Saturday", intent="hours", day=either).values == {"day": "2027-01-08"}
+    assert call.say("no").values == {"day": "2027-01-09"}
 
 
 def test_a_code_comes_in_pieces(tracking):
@@ -119,6 +121,20 @@ def test_part_of_a_name_is_corrected(line, words, meaning):
     call = Phone(line, intent="call_back", values={"phone": "07700900123"})
     call.say("John Smith", name="John Smith")
     assert call.say(words, **meaning).values == {"name": "John Smyth"}
+
+
+@pytest.mark.parametrize(
+    ("words", "address"), [("no, j o e", "joe@gmail.com"), ("ymail not gmail", "jo@ymail.com")]
+)
+def test_part_of_an_address_is_corrected(call, words, address):
+    call.say("jo at gmail dot com", intent="hours", email="jo at gmail dot com")
+    assert call.say(words).values == {"email": address}
+
+
+def test_a_slot_that_takes_no_range_is_offered_none(call):
+    month = {"from": "2027-01-01", "to": "2027-01-31"}
+    call.say("Friday", intent="hours", day=Heard("Friday", "misheard", alternatives=(month,)))
+    assert call.say("no").values == {}
 
 
 def test_a_callers_words_stay_text(call):

@@ -78,4 +78,8 @@ def test_a_released_model_gives_replies_and_keeps_its_intent():
     result = parser.parse("yes, but play jazz", expect=asked)
     assert (result.reply, result.intent) == ("yes", "music")
     assert parser.parse(hypotheses=["yes", "no"], expect=asked).reply is None
+    assert [parser.parse(hypotheses=[one, "oak"], expect=asked).reply for one in ("yes", "ok")] == [
+        "yes",
+        None,
+    ]
     assert parser.parse(hypotheses=["no", "yes"], expect=asked).reply == "no"

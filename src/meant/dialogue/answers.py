@@ -5,13 +5,12 @@ from meant.dialogue.agreement import adds_task, agrees
 from meant.dialogue.call import Call, Outcome
 from meant.dialogue.hearing import Said, kinds_in
 from meant.dialogue.naming import chosen_task
+from meant.dialogue.prompts import DIALOGUE
 from meant.dialogue.read_backs import answer_no, answer_read_back, answer_yes
 from meant.dialogue.state import CONFIRMING, READ_BACKS, Task
 from meant.dialogue.tasks import drop, take_commands
 from meant.dialogue.values import take_values
-from meant.dialogue.wishes import grant, is_value
-from meant.lang.phrasebook import REPLIES
-
+from meant.dialogue.wishes import grant, grant_late, is_value
 
 _NO = {"no", "no_or_not"}
 
@@ -28,10 +27,17 @@ def respond(call: Call, said: Said) -> Outcome:
         outcome = _answer_slot(call, task, asked.slot, said)
     else:
         outcome = _answer_intent(call, task, said)
-    if outcome == "miss":  # "This is hopeless, get me a real person."
-        kinds = kinds_in(call.language, REPLIES, said.text)
-        return "handover" if "agent" in kinds else "end" if "goodbye" in kinds else "miss"
-    return outcome
+    if task and call.task is not task and _replaces(call, said):
+        drop(call, task)
+    return grant_late(call, said) if outcome == "miss" else outcome
+
+
+def _replaces(call: Call, said: Said) -> bool:
+    """Whether a new task is meant in place of the one under way, and not beside it."""
+    kind = call.state.asked.kind
+    if kind in ("intent", "choice", "which") or (said.opening.answer == "no" and kind != "value"):
+        return True
+    return "instead" in kinds_in(call.language, DIALOGUE, said.text)
 
 
 def respond_to_keys(call: Call, keys: str) -> Outcome:
@@ -79,10 +85,7 @@ def _answer_intent(call: Call, task: Task, said: Said) -> Outcome:
         if not said.is_only_reply:
             take_commands(call, said, behind=adds_task(call, task, said))
         return "progress"
-    outcome = "miss" if said.is_only_reply else take_commands(call, said)
-    if call.task is not task:  # The caller said what they want in place of the guess.
-        drop(call, task)
-    return outcome
+    return "miss" if said.is_only_reply else take_commands(call, said)
 
 
 def _answer_slot(call: Call, task: Task, key: str, said: Said) -> Outcome:

@@ -74,6 +74,8 @@ def edits(call: Call, key: str, value: Any, change: Change) -> list[Edit]:
             found = [Edit(like, one) for like, text in found for one in whole_values(call, key, [text])]
     if not found and slot.kind == "name" and (name := _respelt(str(value), change.new, context)):
         found = [Edit(Indel.normalized_similarity(name.casefold(), str(value).casefold()), name)]
+    if not found and slot.kind == "email" and change.position is None:
+        found = list(_in_address(str(value), change, context))
     if not found and isinstance(value, str) and slot.takes_any_words and change.position is None:
         found = list(_in_words(value, change, context))
     found = [edit for edit in found if edit.likeness >= _LIKE and not same(edit.value, value)]
@@ -118,6 +120,14 @@ def _in_words(value: str, change: Change, context: Context) -> Iterator[Edit]:
                 alike = number == other if change.old else _sound_alike(str(number), str(other))
                 like = SOUND_ALIKE if alike else _LIKE + 0.01 * len(part)
             yield Edit(min(like, SOUND_ALIKE), value[: start.start] + change.new + value[last.end :])
+
+
+def _in_address(address: str, change: Change, context: Context) -> Iterator[Edit]:
+    """One of the parts that dots and the @ set off, said or spelt again."""
+    for new in dict.fromkeys(one.lower() for one in (change.new, *_spellings(change.new, context))):
+        for part in re.finditer(r"[^.@]+", address) if new.isalnum() else ():
+            like = Indel.normalized_similarity(part[0].lower(), (change.old or new).lower())
+            yield Edit(min(like, SOUND_ALIKE), address[: part.start()] + new + address[part.end() :])
 
 
 def _respelt(name: str, letters: str, context: Context) -> str | None:

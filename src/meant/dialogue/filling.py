@@ -28,8 +28,8 @@ def key_of(call: Call, slot: Slot) -> str:
 def about_whole(command: Result) -> set[Code]:
     """The reasons that are about neither the intent nor a slot that says so itself."""
     told = {slot.name for slot in command.slots if slot.doubt} | {slot.name for slot in command.excluded}
-    codes = {one.code for one in command.reasons if one.slot not in told and one.code != "no_value"}
-    return codes - {"several_commands", *ABOUT_INTENT}
+    codes = {reason.code for reason in command.reasons if reason.slot not in told}
+    return codes - {"several_commands", "no_value", *ABOUT_INTENT}
 
 
 def fill(call: Call, task: Task, command: Result, said: Said, *, sure: bool, skip: Container[str]) -> bool:
@@ -89,6 +89,8 @@ def _unusable(call: Call, task: Task, key: str, slot: Slot) -> bool:
         return dictation.begin(call, task, key, read_piece(field.kind, slot.text, field.context(call.now)))
     if isinstance(slot.value, dict):
         call.note("exact")
+    elif slot.value is not None and not field.is_spelt:
+        call.note("unavailable")
     if held.value is None or field.is_spelt:
         return False
     pool.hold(call, task, key, None)

@@ -9,11 +9,12 @@ from meant.dialogue.state import Held, Task
 
 Weighted = Sequence[tuple[Any, float]]
 
-MAX_TRIES = 3
+MAX_TRIES = 4
 MAX_REFUSED = 6
+_LAST_WORDING = 3
 _POOL_SIZE = 24
 # The weight with which a value that is left over is worth a question, before the caller is asked again and
-# when the tries are spent.
+# once they have been asked in all three ways.
 _WORTH_OFFERING, _WORTH_OFFERING_LAST = 0.3, 0.1
 
 
@@ -90,7 +91,7 @@ def is_declined(task: Task, key: str) -> bool:
 def runner_up(held: Held) -> Any:
     """A value to read back in place of asking again, or when the tries are spent."""
     value, weight = next((one for one in held.pool if not is_refused(held, one[0])), (None, 0.0))
-    is_worth_it = weight >= (_WORTH_OFFERING_LAST if held.tries >= MAX_TRIES else _WORTH_OFFERING)
+    is_worth_it = weight >= (_WORTH_OFFERING_LAST if held.tries >= _LAST_WORDING else _WORTH_OFFERING)
     return value if is_worth_it and len(held.refused) < MAX_REFUSED else None
 
 

@@ -128,9 +128,9 @@ def _take_known(call: Call, task: Task) -> None:
     state, needs = call.state, call.needs(task)
     # To do the same again with nothing new would make no sense: "and where is my other parcel?"
     kept = {} if task.intent == state.acted and state.kept.keys() >= {*needs} else state.kept
-    for key in needs:
+    for key in dict.fromkeys([*needs, *task.slots]):
         held = task.held(key)
-        if held == Held() and (key in state.given or key in kept):
+        if key in needs and held == Held() and (key in state.given or key in kept):
             held.value, held.settled = (kept | state.given)[key], key in state.given
         elif held.value is None and not held.piece and (value := pool.runner_up(held)) is not None:
             pool.hold(call, task, key, value)
@@ -152,13 +152,13 @@ def _ask_for_slot(call: Call, task: Task, key: str, missed: bool) -> Turn:
     question = fill(wording, {name: call.say(name, task.held(name).value) for name in placeholders(wording)})
     if held.tries < len(wordings):
         return _ask(call, "slot", question, key)
-    if not call.notes:
-        call.note("missed" if missed else "retry")
-    if held.tries < pool.MAX_TRIES - 1:
-        hint = "slowly" if slot.is_spelt else ""
+    if held.tries == 1:
+        hint = "slowly" if slot.is_spelt and not call.notes else ""
     else:
         hint = "keypad" if slot.is_digits else "spell" if slot.is_spelt else "briefly"
         hint = "keypad_date" if slot.kind == "date" and slot.settings.when == "past" else hint
+    if not call.notes:
+        call.note("missed" if missed else "retry")
     return _ask(call, "slot", in_a_row([question, hint and call.prompt(hint)]), key)
 
 

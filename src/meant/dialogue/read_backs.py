@@ -9,7 +9,7 @@ from meant.dialogue.fields import same
 from meant.dialogue.hearing import Said, kinds_in
 from meant.dialogue.naming import wrong_slot
 from meant.dialogue.state import Task
-from meant.dialogue.tasks import drop, rule_out, take_commands
+from meant.dialogue.tasks import give_up, rule_out, take_commands
 from meant.dialogue.values import take_values
 from meant.lang.phrasebook import REPLIES
 
@@ -19,12 +19,14 @@ def answer_read_back(call: Call, task: Task, said: Said) -> Outcome:
     if asked.kind != "which" and agrees(call, task, said):
         answer_yes(call, task)
         is_added = adds_task(call, task, said)
-        if is_added or (not said.is_only_reply and said.result.slots):
+        if is_added or (not said.is_only_reply and any(slot.value for slot in said.result.slots)):
             take_commands(call, said, behind=is_added)
         return "progress"
     if not answer and "bad" in kinds_in(call.language, REPLIES, said.text):  # "The end is wrong."
         answer = "no"
         said = replace(said, opening=said.opening._replace(answer=answer))
+    if said.is_only_reply and said.result.negated and {"not", "forget_alone"} <= said.opening.kinds:
+        return give_up(call, task.intent)  # "No, don't cancel it."
     is_refused = answer == "no" or asked.kind == "which"
     if answer == "no" and asked.slot:
         answer_no(call, task)
@@ -69,8 +71,6 @@ def _correct(call: Call, task: Task, said: Said, is_refused: bool) -> Outcome | 
     wrong = wrong_slot(call, said, keys) if not asked.slot else None
     outcome = take_values(call, said, keys)
     if call.task is not task:
-        if is_refused and not asked.slot:  # "No, I want to cancel."
-            drop(call, task)
         return outcome
     changed = [key for key, value in before.items() if not same(task.held(key).value, value)]
     for key in changed:

@@ -12,6 +12,7 @@ from meant.values.typed import read_text
 
 _DAYS = {"day_after": 1, "day_before": -1, "week_after": 7, "week_before": -7}
 _SIGNS = {"later": 1, "earlier": -1}
+STEPS = (*_DAYS, *_SIGNS)
 _MAX_WORDS = 6
 
 

@@ -32,7 +32,7 @@ def _take(call: Call, said: Said, command: Result, served: list[Task], skip: Con
         and not _is_second(call, current, command, served)
     ):
         if is_sure and command.intent == current.intent and command.negated and not command.slots:
-            return _give_up(call, current.intent)
+            return give_up(call, current.intent)
         changed = fill(call, current, command, said, sure=is_sure, skip=skip)
         if is_sure and current.doubt == "intent" and command.intent == current.intent and not command.negated:
             current.doubt, current.rival, changed = None, None, True
@@ -47,7 +47,7 @@ def _take(call: Call, said: Said, command: Result, served: list[Task], skip: Con
             call.note("cannot")
         return "miss"
     if command.negated:
-        return _give_up(call, command.intent) if is_sure else "miss"
+        return give_up(call, command.intent) if is_sure else "miss"
     if not is_sure and (
         command.intent in state.unwanted or (current and command.confidence < _INTERRUPTS_FROM)
     ):
@@ -118,7 +118,7 @@ def _rival(call: Call, command: Result) -> str | None:
     return None
 
 
-def _give_up(call: Call, intent: str) -> Outcome:
+def give_up(call: Call, intent: str) -> Outcome:
     call.note("negated")
     rule_out(call, intent)
     return "stall"

@@ -34,7 +34,7 @@ def _edit(call: Call, task: Task, said: Said, keys: Sequence[str]) -> bool:
     if not ranked or (ranked[1:] and ranked[-1][:2] == ranked[-2][:2]):
         return False
     likeness, _, key = ranked[-1]
-    is_correction = change.is_announced or said.opening.answer or not call.state.asked.slot
+    is_correction = change.is_announced or change.old or said.opening.answer or not call.state.asked.slot
     is_part_of_name = call.fields[key].kind == "name" and all(
         len(str(slot.value).split()) == 1 for slot in said.result.slots
     )
@@ -48,13 +48,13 @@ def _edit(call: Call, task: Task, said: Said, keys: Sequence[str]) -> bool:
 
 
 def _dictate(call: Call, task: Task, key: str, said: Said) -> bool:
-    if not (pieces := dictation.pieces_in(call, key, said)):
-        return False
     held, field = task.held(key), call.fields[key]
     read = [slot for slot in said.result.slots if key_of(call, slot) == key and slot.value]
     read = [slot for slot in read if not slot.doubt or slot.doubt.code != "incomplete"]
     # Without a pattern, any piece of a code is a whole one too.
-    may_add = not read or (field.kind == "code" and not field.settings.pattern and not read[0].match)
-    if may_add and (held.piece or held.value) and dictation.go_on(call, task, key, pieces):
+    if read and (field.kind != "code" or field.settings.pattern or read[0].match):
+        return False
+    pieces = dictation.pieces_in(call, key, said)
+    if dictation.go_on(call, task, key, pieces):
         return True
     return not read and held.value is None and dictation.begin(call, task, key, pieces)

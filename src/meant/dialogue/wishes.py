@@ -3,10 +3,13 @@
 from meant.dialogue.agreement import agrees
 from meant.dialogue.call import Call, Outcome
 from meant.dialogue.filling import key_of
-from meant.dialogue.hearing import Said
+from meant.dialogue.hearing import Said, kinds_in
 from meant.dialogue.pool import MAX_TRIES
 from meant.dialogue.state import CONFIRMING
 from meant.dialogue.tasks import drop, take_commands
+from meant.lang.phrasebook import REPLIES
+
+_LATE: dict[str, Outcome] = {"agent": "handover", "goodbye": "end", "wait": "wait", "repeat": "repeat"}
 
 
 def grant(call: Call, said: Said) -> Outcome | None:
@@ -33,6 +36,12 @@ def grant(call: Call, said: Said) -> Outcome | None:
     return "miss"
 
 
+def grant_late(call: Call, said: Said) -> Outcome:
+    """In words that are otherwise lost, a wish counts anywhere: "this is hopeless, get me a real person"."""
+    kinds = kinds_in(call.language, REPLIES, said.text)
+    return next((outcome for kind, outcome in _LATE.items() if kind in kinds), "miss")
+
+
 def is_value(call: Call, said: Said) -> bool:
     """A duration may be "one minute", and a list of departments may hold "customer service"."""
     asked = call.state.asked
@@ -42,8 +51,9 @@ def is_value(call: Call, said: Said) -> bool:
 
 def _forget(call: Call, said: Said) -> Outcome | None:
     """But "cancel it" may also be a request, or agree to one."""
-    task, is_request = call.task, said.result.decision == "accept" and said.result.intent in call.script.tasks
-    if agrees(call, task, said) if task else is_request:
+    task, is_task = call.task, said.result.intent in call.script.tasks
+    is_request = is_task and said.result.decision == "accept"
+    if agrees(call, task, said) if task else is_request or (is_task and "forget" not in said.opening.kinds):
         return None
     call.note("dropped")
     if task:

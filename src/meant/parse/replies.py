@@ -2,6 +2,7 @@
 of word that these are made of.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -16,10 +17,13 @@ Wish = Literal["agent", "wait", "repeat", "dont_know", "forget", "goodbye"]
 
 _WISHES: tuple[Wish, ...] = ("agent", "wait", "repeat", "dont_know", "forget", "goodbye")
 _NO = frozenset({"no", "no_or_not"})
+_OPENERS = frozenset({"yes", "hedge", "bad", *_NO, *_WISHES})
 _PADDING = frozenset({"filler", "sorry", "thanks", "request", "and"})
 _PAUSES = frozenset(",.!;:，。！、；")
-# The share of a yes's weight that other hypotheses need, to put it in doubt.
+# The share of a yes's weight that a no in other hypotheses needs, to put it in doubt.
 _CONTESTED_FROM = 0.4
+# The share of all hypotheses that a yes needs. Recognisers write "okay" for noise, so that needs more.
+_FIRM_FROM, _OKAY_FROM = 0.3, 0.8
 
 
 class Opening(NamedTuple):
@@ -42,23 +46,26 @@ class Opening(NamedTuple):
 
 
 def with_reply(language: str, heard: Heard, result: Result) -> Result:
-    request = heard.request
-    yes_no = bool(request.expect and request.expect.yes_no)
-    spoken = heard.spoken if yes_no else heard.spoken[:1]
-    openings = [read_opening(language, text, words) for text, words, _ in spoken]
-    reply = openings and settle(openings, heard.weights, bool(heard.reasons)).reply(yes_no)
-    return replace(result, reply=reply) if reply else result
+    if not heard.spoken:
+        return result
+    yes_no = bool(heard.request.expect and heard.request.expect.yes_no)
+    opening = read_opening(language, *heard.spoken[0][:2])
+    if yes_no and opening.answer == "yes":
+        others = [read_opening(language, text, words) for text, words, _ in heard.spoken[1:]]
+        opening = settle([opening, *others], heard.weights, bool(heard.reasons))
+    return replace(result, reply=reply) if (reply := opening.reply(yes_no)) else result
 
 
 def settle(openings: Sequence[Opening], weights: Iterable[float], doubted: bool) -> Opening:
-    """The best hypothesis's, but a yes does not stand if the recogniser doubts it or also heard a no."""
+    """The best hypothesis's, but a yes stands only if the recogniser and its other hypotheses back it."""
     if (best := openings[0]).answer != "yes":
         return best
-    shares = {"yes": 0.0, "no": 0.0}
-    for opening, weight in zip(openings, weights, strict=False):
-        if opening.answer in shares:
-            shares[opening.answer] += weight
-    return best._replace(answer=None) if doubted or shares["no"] >= _CONTESTED_FROM * shares["yes"] else best
+    shares = defaultdict[Answer | None, float](float)
+    for opening, weight in zip(openings, weights, strict=True):
+        shares[opening.answer] += weight
+    least = _FIRM_FROM if best.kinds & {"yes", "good"} else _OKAY_FROM
+    is_backed = shares["yes"] >= least and shares["no"] < _CONTESTED_FROM * shares["yes"]
+    return best if is_backed and not doubted else best._replace(answer=None)
 
 
 def read_opening(language: str, text: str, words: Sequence[Word]) -> Opening:
@@ -92,12 +99,9 @@ def _standing_alone(run: list[Phrase], ending: Phrase, text: str, words: Sequenc
     closed = ending.kind == "but"
     for i in reversed(range(len(run))):
         kind = run[i].kind
-        closed = closed or _pause_after(run[i], text, words)
-        if kind == "and":
-            closed = True
-        elif kind in ("yes", "hedge", "bad", *_NO, *_WISHES) or (closed and kind in ("good", "not")):
-            return run[: i + 1]
-        elif kind == "good" and any(phrase.kind == "not" for phrase in run[:i]):
+        closed = closed or kind == "and" or _pause_after(run[i], text, words)
+        is_denied = kind == "good" and any(phrase.kind == "not" for phrase in run[:i])
+        if kind in _OPENERS or is_denied or (closed and kind in ("good", "not")):
             return run[: i + 1]
     return []
 
