@@ -35,6 +35,7 @@ def test_confusions_among_150_intents_are_ranked_and_lead_to_their_sentences(pag
     page.locator("#first").get_by_role("link", name=intent(90)).click()
     expect(sentences).to_be_in_viewport()
     expect(sentences.locator(".pair").first).to_have_text("lightslikes")
+    expect(sentences).to_contain_text("What was said stands above")
     expect(sentences.locator("tbody tr")).to_contain_text(["4 recordings"])
     expect(page.locator("#heard-matrix .matrix").first.locator('[href="#heard-confusion-1"]')).to_have_text(
         "4"
