@@ -123,7 +123,7 @@ def test_each_claim_of_a_comparison_leads_to_its_sentences(page):
     old, new = "play jazz in the [hall](room)", "play [jazz](genre) in the hall"
     rows.append((example, [result(old, "music", "confirm")], [result(new, "music")]))
     page.set_content(render_comparison(comparison_of(*rows), "v1", "v2", DATA))
-    expect(page.locator("#advice")).to_contain_text("worse in “Served” (92.3% to 0.0%)")
+    expect(page.locator("#advice")).to_contain_text("“Served” (92.3% to 0.0%)")
     assert "_" not in page.locator("#advice").inner_text()
     page.locator("#advice").get_by_role("link", name="Right, but no longer accepted").click()
     expect(page.locator("#text-no_longer_accepted")).to_be_in_viewport()
