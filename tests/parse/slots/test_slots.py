@@ -60,6 +60,7 @@ def test_a_number_that_two_slots_share_is_doubted():
     assert not is_sure(read("[twenty](a) [five](b) inch nails", {"a": "number", "b": "number"}))
     slots = {"a": "number", "b": {"type": "time", "between": ["12:00", "22:00"]}}
     assert not is_sure(read("for [six](a) [fifteen](b)", slots))
+    assert not is_sure(read("for [six fifteen](a)", slots))
     assert is_sure(read("for [six](a) at [fifteen](b)", slots))
 
 

@@ -225,6 +225,7 @@ class SlotReader:
             rescue(drafts, closed, unread)
             if repair:
                 reasons = repair.take_missed()
+                repair.doubt_cut_numbers()
                 settle_ranges(drafts, typed)
         except TooManyValues:
             reasons = [_TOO_MANY]

@@ -38,7 +38,6 @@ class SpanRepair:
         for draft in list(self._drafts.slots):
             if draft.tag in self._typed and (not draft.match or draft.match.kind == "sound"):
                 self._follow(draft)
-        self._doubt_cut_numbers()
 
     def take_missed(self) -> list[Reason]:
         """Give slots to the values that have none, and name those that are left."""
@@ -228,7 +227,7 @@ class SpanRepair:
         ]
         return [kind for _, kind in others], dropped
 
-    def _doubt_cut_numbers(self) -> None:
+    def doubt_cut_numbers(self) -> None:
         """Two slots may be one value that was cut, as `twenty five` and `six fifteen` may."""
         for first, second in pairwise(self._drafts.slots):
             slots = [self._typed[draft.tag] for draft in (first, second) if draft.tag in self._typed]
