@@ -64,8 +64,17 @@ def test_a_number_that_two_slots_share_is_doubted():
     assert is_sure(read("for [six](a) at [fifteen](b)", slots))
 
 
-def test_a_number_before_pm_is_a_time():
-    assert values(read("a table for [10](a) pm", {"a": "number", "b": "time"})) == {"b": "22:00:00"}
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [("for [10](count) pm", {"hour": "22:00:00"}), ("for [8](count)/[26/27](hour)", {"day": "2027-08-26"})],
+)
+def test_a_number_that_is_part_of_a_time_or_a_date_is_no_count(marked, expected):
+    assert values(read(marked, {"count": "number", "hour": "time", "day": "date"})) == expected
+
+
+def test_a_party_may_end_before_the_speaker():
+    assert not is_sure(read("for [five people](a) and I need a chair", {"a": "number"}))
+    assert values(read("for [five friends](a) and me", {"a": "number"})) == {"a": 6}
 
 
 @pytest.mark.parametrize("marked", ["[tomorrow after the match](a)", "[every monday](a)"])

@@ -1,5 +1,6 @@
 """Making typed slots follow their values, where the tagger cut one short, overran it or missed it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -22,6 +23,7 @@ _KEEP_FROM = 0.9
 _PRECEDENCE = ("email", "phone", "code", "datetime", "date", "time", "duration", "ordinal", "number", "name")
 # What makes a time of the number before it.
 _CLOCK = {"am", "pm", "oclock"}
+_WRITTEN_DATE = re.compile(r"\b\d{1,4}([/.-])\d{1,2}\1\d{1,4}\b")
 
 
 class SpanRepair:
@@ -35,6 +37,7 @@ class SpanRepair:
 
     def follow_values(self) -> None:
         self._merge()
+        self._join_written()
         for draft in list(self._drafts.slots):
             if draft.tag in self._typed and (not draft.match or draft.match.kind == "sound"):
                 self._follow(draft)
@@ -114,6 +117,21 @@ class SpanRepair:
                 first.end, first.probability = second.end, min(first.probability, second.probability)
                 self._drafts.add(first)
 
+    def _join_written(self) -> None:
+        """`8/26/18` is a date, whichever slots the tagger gave its numbers to."""
+        for found in _WRITTEN_DATE.finditer(self._text):
+            start, end = found.span()
+            inside = [draft for draft in self._drafts.slots if start < draft.end and draft.start < end]
+            dates = [slot for slot in self._typed.values() if slot.kind in ("date", "datetime")]
+            if any(read_text(slot.kind, found[0], slot.context) for slot in dates):
+                for draft in inside:
+                    if draft.tag in self._typed and self._typed[draft.tag] not in dates:
+                        self._let_go_of(draft)
+
+    def _let_go_of(self, draft: Draft) -> None:
+        self._let_go.append(range(draft.start, draft.end))
+        self._drafts.slots.remove(draft)
+
     def _follow(self, draft: Draft) -> None:
         _, kind, context, _ = self._typed[draft.tag]
         tokens = self._tokens(kind, *self._drafts.room(draft))
@@ -121,8 +139,7 @@ class SpanRepair:
             return
         after = {meaning for token in tokens[span.stop : span.stop + 1] for meaning in token.meanings[:1]}
         if kind == "number" and after & _CLOCK and self._unfilled("time", "datetime"):
-            self._let_go.append(range(draft.start, draft.end))
-            self._drafts.slots.remove(draft)
+            self._let_go_of(draft)
             return
         if kind == "date" and not self._has_clock():
             span = self._without_period(draft, tokens, span)
@@ -178,6 +195,15 @@ class SpanRepair:
                 return False
             if self._unfilled("number") and [token.meanings[-1].isdecimal() for token in added] == [True]:
                 draft.doubt = Doubt("ambiguous", f"{excerpt(added[0].text)} may be a number of its own")
+        following = [token for token in tokens if token.start >= wider.end][:1]
+        if (
+            old
+            and new.measure == "person"
+            and wider.end > draft.end
+            and following
+            and not following[0].meanings
+        ):
+            draft.doubt = Doubt("ambiguous", "may end sooner")  # `for five people and I need a chair`
         draft.start, draft.end, draft.value = min(wider.start, draft.start), max(wider.end, draft.end), new
         return True
 

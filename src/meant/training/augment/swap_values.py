@@ -17,8 +17,8 @@ def swap_values(corpus: Corpus) -> Augmentation:
         for slot, start, stop in spans:
             words += forms[position:start]
             # The examples' few numbers would tell two typed slots apart, which only the context must do.
-            is_typed = corpus.plan.label(slot, row.intent).name in corpus.plan.values.types
-            is_kept = rng.random() < (1 - rate) ** (1 + 2 * is_typed)
+            kind = corpus.plan.values.types.get(corpus.plan.label(slot, row.intent).name)
+            is_kept = rng.random() < (1 - rate) ** (1 if kind in (None, "name") else 3)
             value = forms[start:stop] if is_kept else corpus.draw_value(row.intent, slot, rng)
             moved.append(WordSpan(slot, len(words), len(words) + len(value)))
             words += value
