@@ -125,6 +125,7 @@ def test_a_range_that_the_program_cannot_take_is_asked_for_again(call):
         ("make it the next day", {"day": "the next day"}, {"day": "2027-01-09"}),
         ("a week later", {}, {"day": "2027-01-15"}),
         ("half an hour earlier", {}, {"time": "18:30:00"}),
+        ("one hour later", {"people": "one"}, {"time": "20:00:00"}),
         ("the day after tomorrow", {"day": "the day after tomorrow"}, {"day": "2027-01-06"}),
     ],
 )

@@ -150,7 +150,7 @@ def _ask_for_slot(call: Call, task: Task, key: str, missed: bool) -> Turn:
         return _close(call, "handover")
     wording = wordings[min(held.tries, len(wordings) - 1)]
     question = fill(wording, {name: call.say(name, task.held(name).value) for name in placeholders(wording)})
-    if held.tries < len(wordings):
+    if held.tries < len(wordings) or (call.state.asked.kind in ("slot", "act") and not missed):
         return _ask(call, "slot", question, key)
     if held.tries == 1:
         hint = "slowly" if slot.is_spelt and not call.notes else ""

@@ -17,9 +17,11 @@ def take_values(call: Call, said: Said, keys: Sequence[str]) -> Outcome:
     task, asked = call.task, call.state.asked.slot
     if task and (_edit(call, task, said, keys) or (asked and _dictate(call, task, asked, said))):
         return "progress"
-    shift = find_shift(call, said)
-    outcome = take_commands(call, said, skip=[shift.key] if shift else [])
-    if shift and (task := call.task) and shift.key in (*call.needs(task), *task.slots):
+    if not (shift := find_shift(call, said)):
+        return take_commands(call, said)
+    inside = [slot for slot in said.result.slots if slot.start < shift.end and shift.start < slot.end]
+    outcome = take_commands(call, said, skip=[shift.key, *(key_of(call, slot) for slot in inside)])
+    if (task := call.task) and shift.key in (*call.needs(task), *task.slots):
         return "progress" if pool.take(call, task, shift.key, [(shift.value, 1.0)]) else outcome
     return outcome
 
