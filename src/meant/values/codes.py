@@ -35,6 +35,8 @@ def read_code(tokens: Sequence[Token], context: Context) -> Value | None:
             return Value(guesses[0], tuple(guesses[1:]), doubt=_GUESS_DOUBT) if guesses else None
         # `oh` is a zero or a letter. Where the pattern allows both, it is a guess.
         code, *others = codes
+        if any("&" in token.gap for token in tokens[1:]):  # A recogniser's `and`, which may have been an N.
+            return Value(code, tuple(others), doubt=_GUESS_DOUBT)
         return Value(code, tuple(others), doubt=_SPELLING_DOUBT if others else None)
     code, *others = [one.translate(NO_MARKS) for one in spellings(tokens)] or [""]
     if not any(map(str.isalnum, code)):

@@ -276,3 +276,8 @@ def test_slots_never_overlap_whatever_the_tagger_says(pieces, now):
 @pytest.mark.parametrize("piece", ["1 ", "2 hours to ", "[5 may](day) ", "[x](drug) ", "AB12 or "])
 def test_a_text_full_of_values_is_not_sure(piece):
     assert not is_sure(read(piece * 140, EVERY_TYPE, DRUGS))
+
+
+def test_a_mark_that_stands_for_a_word_leaves_a_code_in_doubt():
+    slots = {"a": {"type": "code", "pattern": "[A-Z]{1,2}[0-9]{2}[A-Z]{2}"}}
+    assert [is_sure(read(f"[B {mark} 8 9 Z T](a)", slots)) for mark in "&,"] == [False, True]

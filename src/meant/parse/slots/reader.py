@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from itertools import combinations_with_replacement, zip_longest
 from typing import NamedTuple
@@ -14,12 +13,12 @@ from meant.errors import MeantError, excerpt
 from meant.lang.vocabulary import load_language
 from meant.model.graphs import Floats
 from meant.model.store import Model
-from meant.model.usage import title
 from meant.parse.result import DIGITS, Slot
 from meant.parse.slots.certainty import weigh_values
 from meant.parse.slots.drafts import Draft, Drafts, TypedSlot
 from meant.parse.slots.entries import UNLISTED, with_entry
 from meant.parse.slots.listed import look_up, look_up_exactly, rescue
+from meant.parse.slots.moments import settle_moments
 from meant.parse.slots.ranges import settle_ranges
 from meant.parse.slots.repeats import settle_repeats
 from meant.parse.slots.spans import SpanRepair
@@ -28,7 +27,6 @@ from meant.reasons import Doubt, Reason
 from meant.text.fields import SlotType
 from meant.text.tags import WordSpan
 from meant.text.words import Word, split_words, word_forms
-from meant.values.agreement import Moment, agree
 from meant.values.codes import read_piece
 from meant.values.dates import ANY_TIME
 from meant.values.entries import Lists
@@ -36,7 +34,7 @@ from meant.values.lists import EntryList
 from meant.values.mentions import Mention, MentionFinder, TooManyValues
 from meant.values.settings import SlotSettings
 from meant.values.tokens import tokenise
-from meant.values.typed import MOMENT_TYPES, NO_SETTINGS, SPELT_TYPES, read_text, read_tokens, why_unread
+from meant.values.typed import NO_SETTINGS, SPELT_TYPES, read_text, why_unread
 from meant.values.value import Context, Value
 
 _MAX_HINTED = 100
@@ -229,7 +227,7 @@ class SlotReader:
                 settle_ranges(drafts, typed)
         except TooManyValues:
             reasons = [_TOO_MANY]
-        _settle_moments(drafts, typed)
+        settle_moments(drafts, typed)
         for draft in drafts.slots:
             if draft.value and not draft.doubt:
                 draft.doubt = _doubt_kind(draft.value, typed[draft.tag])
@@ -280,31 +278,3 @@ def _doubt_kind(value: Value, slot: TypedSlot) -> Doubt | None:
     if isinstance(value.value, dict) and not slot.takes_ranges:
         return Doubt("range", "is a range, and the slot takes one value")
     return doubt_unit(value, slot) if slot.kind == "number" else None
-
-
-def _settle_moments(drafts: Drafts, typed: Mapping[int, TypedSlot]) -> None:
-    """Give dates and times their final values, which may depend on each other."""
-    moments = {}
-    for draft in drafts.slots:
-        if (
-            not draft.value
-            or draft.value.value is None
-            or (slot := typed[draft.tag]).kind not in MOMENT_TYPES
-        ):
-            continue
-        context = slot.context
-        tokens = tokenise(drafts.text, context.language, draft.start, draft.end)
-        if context.now is ANY_TIME:
-            context = replace(context, now=None)
-            draft.value = read_tokens(slot.kind, tokens, context)
-        if not draft.value:
-            draft.value = Value(
-                None, doubt=Doubt("no_value", "needs the caller's time, as `now` in the request")
-            )
-            continue
-        moments[draft] = Moment(
-            title(slot.label), slot.kind, draft.start, draft.end, context, draft.value, tokens
-        )
-    agree(drafts.text, list(moments.values()))
-    for draft, moment in moments.items():
-        draft.value = moment.value

@@ -76,26 +76,20 @@ class SpanRepair:
 
     def _has_unit(self, tag: int, mention: Mention) -> bool:
         """Whether a number counts what the slot's examples do, as `four of us` may."""
-        slot, said, after = (
-            self._typed[tag],
-            self._text[mention.start : mention.end],
-            self._text[mention.end :],
+        if (slot := self._typed[tag]).kind != "number":
+            return False
+        said, after = (
+            word_forms(self._text[mention.start : mention.end]),
+            word_forms(self._text[mention.end :]),
         )
-        units = (
-            units_near((), word_forms(said), word_forms(after), slot.context) if slot.kind == "number" else ()
-        )
+        units = units_near((), said, after, slot.context)
         return any(unit.startswith(MEASURE) and unit in units for unit in slot.use.units or ())
 
     def _is_plain(self, tag: int) -> bool:
         """Whether a value of this slot could be nothing else, as a code of its pattern in its only slot."""
-        _, kind, context, _ = self._typed[tag]
-        is_marked = context.settings.pattern or kind == "email"
-        alike = (
-            s
-            for s in self._typed.values()
-            if (s.kind, s.context.settings.pattern) == (kind, context.settings.pattern)
-        )
-        return bool(is_marked) and len([*alike]) == 1
+        forms = {other: (slot.kind, slot.context.settings.pattern) for other, slot in self._typed.items()}
+        kind, pattern = forms[tag]
+        return bool(pattern or kind == "email") and [*forms.values()].count(forms[tag]) == 1
 
     def _tokens(self, kind: SlotType, start: int, end: int) -> list[Token]:
         return tokenise(self._text, self._language, start, end, spelt=kind in SPELT_TYPES)
@@ -227,10 +221,10 @@ class SpanRepair:
         )
         if not (kept or others) or (dropped and not may_drop) or not all(map(self._unfilled, others)):
             return
-        self._let_go.append(range(draft.start, draft.end))
         if not kept:
-            self._drafts.slots.remove(draft)
+            self._let_go_of(draft)
             return
+        self._let_go.append(range(draft.start, draft.end))
         draft.start, draft.end, draft.value = kept
         if dropped:
             draft.doubt = Doubt("unused_words", f"{excerpt(dropped[0].text)} beside it was not understood")
