@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import meant
+from meant.data.examples import SlotLabel
 from meant.dialogue.fields import fields_of
 from meant.model.usage import Usage
 from meant.parse.result import RankedIntent
@@ -25,6 +26,7 @@ SLOTS = {
     "email": SlotSettings(type="email"),
     "street": SlotSettings(),
 }
+ROLES = (SlotLabel("street", "from"), SlotLabel("street", "to"))
 FILE = """\
 greeting = "Hello."
 
@@ -67,6 +69,7 @@ class Heard(NamedTuple):
     doubt: str | None = None
     alternatives: tuple[Any, ...] = ()
     match: str | None = None
+    role: str | None = None
 
 
 class Scripted:
@@ -75,7 +78,7 @@ class Scripted:
 
     def __init__(self, language="en-GB"):
         types = {name: settings.type for name, settings in SLOTS.items() if settings.type}
-        manifest = SimpleNamespace(language=language, slots=(), slot_types=types, slot_settings=SLOTS)
+        manifest = SimpleNamespace(language=language, slots=ROLES, slot_types=types, slot_settings=SLOTS)
         self.model = SimpleNamespace(manifest=manifest, usage=Usage(), lists={})
         self.meaning = {}
 
@@ -103,7 +106,7 @@ class Scripted:
     def _slots(self, text, given):
         slots, fields = [], fields_of(self.model, self.slots)
         for name, heard in given.items():
-            words, doubt, alternatives, match = heard if isinstance(heard, Heard) else Heard(heard)
+            words, doubt, alternatives, match, role = heard if isinstance(heard, Heard) else Heard(heard)
             kind, start = fields[name].kind, max(0, text.find(words))
             found = kind and read_text(kind, words, fields[name].context(datetime.fromisoformat(NOW)))
             value = found.value if found else None if kind else words
@@ -111,6 +114,7 @@ class Scripted:
             more = {
                 "type": kind,
                 "match": match,
+                "role": role,
                 "alternatives": alternatives,
                 "doubt": doubt and Doubt(doubt, doubt),
             }

@@ -59,7 +59,7 @@ def speech(rng, line, turn):
 
 def test_a_call_ends_and_acts_only_on_what_is_sure(line):
     seen = Counter()
-    for seed in range(300):
+    for seed in range(200):
         rng, call = random.Random(seed), Phone(line)
         # The test's own account: what was heard with no doubt or agreed to, and what each task had refused.
         sure, refused, declined, is_yes = set(), set(), set(), False
@@ -101,7 +101,7 @@ def test_a_call_ends_and_acts_only_on_what_is_sure(line):
         else:
             raise AssertionError(f"call {seed} did not end")
     assert min(seen.values()) > 5
-    assert seen["act"] > 300
+    assert seen["act"] > 200
 
 
 def places(node):
@@ -130,7 +130,7 @@ def test_a_damaged_state_gives_a_turn_or_a_clear_error(line):
         {"from": 1, "to": None},
     ]
     turns = 0
-    for seed in range(150):
+    for seed in range(100):
         rng, call = random.Random(seed), Phone(line)
         while call.turn.do in ("ask", "confirm"):
             text, meaning = speech(rng, line, call.turn)

@@ -1,7 +1,9 @@
 """What is asked, and when a task is done, changed or given up."""
 
 import pytest
-from scripted import Heard, Phone
+from scripted import Heard, Phone, Scripted
+
+import meant
 
 NEGATED = {"intent": "book", "reasons": ["negated"]}
 BOOKED = {"day": "2027-01-08", "time": "19:00:00", "people": 4}
@@ -23,10 +25,22 @@ def test_a_question_names_an_earlier_value(call):
     assert call.say("Friday", intent="book", day="Friday").say == "What time on Friday the 8th of January?"
 
 
+def test_a_slot_is_needed_in_each_of_its_roles(tmp_path):
+    text = 'ask = {"street.from" = "From?", "street.to" = "To?"}\n'
+    text += 'tasks.move.needs = ["street.from", "street.to"]'
+    (tmp_path / "line.toml").write_text(text, encoding="utf-8")
+    call = Phone(meant.Dialogue(Scripted(), tmp_path / "line.toml"))
+    assert call.say("to Elm Row", intent="move", street=Heard("Elm Row", role="to")).slot == "street.from"
+    assert call.say("Oak Way", street="Oak Way").values == {"street.from": "Oak Way", "street.to": "Elm Row"}
+
+
 def test_a_call_starts_with_what_the_program_knows(line):
     turn = line.start(intent="track", values={"code": "AB12345"})
     assert (turn.do, turn.values) == ("act", {"code": "AB12345"})
-    assert Phone(line, values={"code": "AB12345"}).say("track it", intent="track").do == "act"
+    call = Phone(line, values={"code": "AB12345"})
+    assert call.say("track it", intent="track").do == "act"
+    call.send(done="")
+    assert call.say("track another", intent="track").slot == "code"
 
 
 def test_an_unsure_intent_is_asked_about_and_not_suggested_twice(call):
@@ -35,6 +49,14 @@ def test_an_unsure_intent_is_asked_about_and_not_suggested_twice(call):
     assert call.say("no").intent is None
     assert call.say("parcel", intent="track", reasons=["unsure_intent"]).intent is None
     assert call.say("track my parcel", intent="track").slot == "code"
+
+
+def test_a_task_that_was_just_declined_is_not_begun_again_by_the_rest(call):
+    call.say("table", intent="book", reasons=["unsure_intent"])
+    asked = call.turn
+    assert call.say("no, tomorrow", day="tomorrow").intent is None
+    call.turn = asked
+    assert call.say("no, track a parcel", intent="track").slot == "code"
 
 
 @pytest.mark.parametrize(
@@ -192,6 +214,14 @@ def test_a_doubt_about_the_whole_needs_a_yes_to_the_whole(call, code):
     assert (turn.do, turn.values) == ("confirm", {"day": "2027-01-08"})
     assert "hear the hours" in turn.say
     assert call.say("yes").do == "act"
+
+
+def test_an_exception_that_the_task_cannot_carry_is_not_passed_over(line):
+    assert Phone(line).say("hours but not Friday", intent="hours", excluded={"day": "Friday"}).do == "confirm"
+    assert (
+        Phone(line).say("not Friday, Monday", intent="hours", excluded={"day": "Friday"}, day="Monday").do
+        == "act"
+    )
 
 
 def test_an_intent_that_is_no_task_is_declined(call):

@@ -104,6 +104,14 @@ def test_an_edit_may_follow_a_bare_no(tracking):
     assert tracking.say("the last one is three").values == {"code": "AB15043"}
 
 
+def test_the_value_that_is_named_as_wrong_says_which_slot_changes(booking):
+    assert booking.say("no, six not seven", people="six").values == {
+        "people": 4,
+        "day": "2027-01-08",
+        "time": "18:00:00",
+    }
+
+
 def test_an_edit_finds_its_value_among_several(call):
     asked = call.say("AB19042 to fifty park road", intent="move", code="AB19042", street="fifty park road")
     assert call.say("no I said fifteen").values == {"code": "AB19042", "street": "fifteen park road"}

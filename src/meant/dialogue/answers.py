@@ -76,7 +76,8 @@ def _answer_intent(call: Call, task: Task, said: Said) -> Outcome:
         return "progress"
     if answer == "no":
         outcome = answer_no(call, task)
-        return outcome if said.is_only_reply else take_commands(call, said)
+        is_other = not said.is_only_reply and said.result.intent not in (None, task.intent)
+        return take_commands(call, said) if is_other else outcome
     if answer == "yes" and is_choice:
         task.rival = None
         return "stall"

@@ -20,7 +20,7 @@ from meant.values.value import Context
 EXPLICIT = 1.0
 """The likeness of an edit that says what it replaces."""
 SOUND_ALIKE = 0.9
-_LIKE = 0.5
+_LIKE, _WORD_LIKE = 0.5, 0.6
 _MAX_EDITS = 4
 _IS_CHARACTER = {"digit": str.isdecimal, "letter": str.isalpha}
 
@@ -62,24 +62,36 @@ def read_change(language: str, text: str) -> Change | None:
 
 def edits(call: Call, key: str, value: Any, change: Change) -> list[Edit]:
     """What the value may have been meant to become, likeliest first."""
-    slot = call.fields[key]
-    context = Context(slot.language, NO_SETTINGS, call.now)
-    found: list[Edit] = []
-    if slot.kind == "number":
-        number = _number(change.new, context)
-        found = [Edit(SOUND_ALIKE, number)] if _sound_alike(str(number), str(value)) else []
-    elif isinstance(value, str) and slot.is_spelt:
-        found = list(_in_characters(value, change, context, partly=slot.comes_in_pieces))
-        if slot.comes_in_pieces:
-            found = [Edit(like, one) for like, text in found for one in whole_values(call, key, [text])]
-    if not found and slot.kind == "name" and (name := _respelt(str(value), change.new, context)):
-        found = [Edit(Indel.normalized_similarity(name.casefold(), str(value).casefold()), name)]
-    if not found and slot.kind == "email" and change.position is None:
-        found = list(_in_address(str(value), change, context))
-    if not found and isinstance(value, str) and slot.takes_any_words and change.position is None:
-        found = list(_in_words(value, change, context))
+    found = next(filter(None, _ways(call, key, value, change)), [])
     found = [edit for edit in found if edit.likeness >= _LIKE and not same(edit.value, value)]
     return sorted(found, key=lambda edit: -edit.likeness)[:_MAX_EDITS]
+
+
+def _ways(call: Call, key: str, value: Any, change: Change) -> Iterator[list[Edit]]:
+    """The edits of each way to change a value of this slot. The first way that has any is taken."""
+    slot = call.fields[key]
+    context = Context(slot.language, NO_SETTINGS, call.now)
+    if slot.kind and not slot.is_spelt:
+        new, old = (read_text(slot.kind, text or "", slot.context(call.now)) for text in change[:2])
+        if new and slot.takes(new.value) and old and old.value == value:
+            yield [Edit(EXPLICIT, new.value)]
+        elif new and not change.old and _sound_alike(str(new.value), str(value)):
+            yield [Edit(SOUND_ALIKE, new.value)]
+    elif slot.comes_in_pieces:
+        spelt = _in_characters(str(value), change, context, partly=True)
+        yield [
+            Edit(like, one)
+            for like, text in spelt
+            if like >= _LIKE
+            for one in whole_values(call, key, [text])
+        ]
+    elif isinstance(value, str):
+        if slot.is_spelt:
+            yield list(_in_characters(value, change, context, partly=False))
+        if slot.kind == "name" and (name := _respelt(value, change.new, context)):
+            yield [Edit(Indel.normalized_similarity(name.casefold(), value.casefold()), name)]
+        if change.position is None:
+            yield list((_in_address if slot.kind == "email" else _in_words)(value, change, context))
 
 
 def _in_characters(value: str, change: Change, context: Context, partly: bool) -> Iterator[Edit]:
@@ -111,14 +123,13 @@ def _in_words(value: str, change: Change, context: Context) -> Iterator[Edit]:
     number = _number(wanted, context)
     for first, start in enumerate(words):
         # A number is one part, in however many words it is said.
-        for last in (
-            words[first : first + 3] if number is not None else words[first + size - 1 : first + size]
-        ):
+        least, most = (size, size) if number is None else (1, 3)
+        for last in words[first + least - 1 : first + most]:
             part = value[start.start : last.end]
-            like = Indel.normalized_similarity(part.casefold(), wanted.casefold())
+            like = Indel.normalized_similarity(part.casefold(), wanted.casefold(), score_cutoff=_WORD_LIKE)
             if number is not None and (other := _number(part, context)) is not None:
                 alike = number == other if change.old else _sound_alike(str(number), str(other))
-                like = SOUND_ALIKE if alike else _LIKE + 0.01 * len(part)
+                like = SOUND_ALIKE if alike else _LIKE + 0.01 * len(part)  # Else the longest number.
             yield Edit(min(like, SOUND_ALIKE), value[: start.start] + change.new + value[last.end :])
 
 

@@ -29,7 +29,7 @@ def about_whole(command: Result) -> set[Code]:
     """The reasons that are about neither the intent nor a slot that says so itself."""
     told = {slot.name for slot in command.slots if slot.doubt} | {slot.name for slot in command.excluded}
     codes = {reason.code for reason in command.reasons if reason.slot not in told}
-    return codes - {"several_commands", "no_value", *ABOUT_INTENT}
+    return codes - {"no_value", *ABOUT_INTENT}
 
 
 def fill(call: Call, task: Task, command: Result, said: Said, *, sure: bool, skip: Container[str]) -> bool:
@@ -46,6 +46,9 @@ def fill(call: Call, task: Task, command: Result, said: Said, *, sure: bool, ski
             by_key.setdefault(key, []).append(slot)
     sure = sure and not said.is_doubted and not about_whole(command)
     changed = [_take(call, task, key, slots, sure) for key, slots in by_key.items()]
+    for key in (key_of(call, slot) for slot in ruled_out):
+        if key not in call.needs(task) and key not in task.values():  # "All the lights but the kitchen's."
+            pool.clear(call, task, key)
     return any(changed) or any(slot.value is not None for slot in ruled_out)
 
 
@@ -82,8 +85,8 @@ def _unusable(call: Call, task: Task, key: str, slot: Slot) -> bool:
     field, held = call.fields[key], task.held(key)
     if call.now is None and field.kind in ("date", "datetime"):
         logger.warning("%s has no value; dates need the caller's time, as `now`", key)
-    if key not in call.needs(task):  # Without it the task may be another than was meant.
-        task.doubt, task.agreed = task.doubt or "whole", False
+    if key not in call.needs(task):
+        pool.clear(call, task, key)
         return False
     if field.kind and field.comes_in_pieces and held.value is None:
         return dictation.begin(call, task, key, read_piece(field.kind, slot.text, field.context(call.now)))
@@ -91,10 +94,9 @@ def _unusable(call: Call, task: Task, key: str, slot: Slot) -> bool:
         call.note("exact")
     elif slot.value is not None and not field.is_spelt:
         call.note("unavailable")
-    if held.value is None or field.is_spelt:
+    if held.value is None or slot.value is None or field.is_spelt:
         return False
-    pool.hold(call, task, key, None)
-    held.pool = []
+    pool.clear(call, task, key)
     return True
 
 

@@ -126,7 +126,8 @@ def _begin(call: Call, event: Event) -> Turn:
         raise MeantError(
             f"intent: no task {excerpt(event.intent)}; the tasks are {', '.join(call.script.tasks)}"
         )
-    call.state.given = {key: value for key, value in values.items() if call.fields[key].is_spelt}
+    needs = call.script.tasks[event.intent].needs
+    call.state.given = {k: one for k, one in values.items() if call.fields[k].is_spelt and k not in needs}
     slots = {key: Held(value=value, settled=True) for key, value in values.items()}
     call.state.tasks = [Task(intent=event.intent, slots=slots)]
     return next_turn(call, "progress", None)
@@ -147,12 +148,10 @@ def _report(call: Call, task: Task, event: Event) -> Outcome:
     task.declined.append((key, values))
     call.state.kept.pop(key, None)
     call.state.given.pop(key, None)
-    held = task.slots[key] = Held(refused=task.held(key).refused, ruled_out=task.held(key).ruled_out)
-    if key not in call.needs(task):
-        task.doubt = "whole"
-    is_open = event.offer is not None and not pool.is_refused(held, event.offer)
-    pool.hold(call, task, key, event.offer if is_open else None)
-    task.agreed = is_open  # A yes to the offer is a yes to the whole.
+    pool.clear(call, task, key)
+    if event.offer is not None and not pool.is_refused(task.held(key), event.offer):
+        pool.hold(call, task, key, event.offer)
+        task.agreed = True  # A yes to the offer is a yes to the whole.
     return "progress"
 
 

@@ -24,11 +24,10 @@ def chosen_task(call: Call, task: Task, said: Said) -> str | None:
     return _only(_by_own_words(call, said, {intent: call.script.about(intent) for intent in (first, second)}))
 
 
-def wrong_slot(call: Call, said: Said, keys: Sequence[str]) -> str | None:
+def wrong_slot(call: Call, said: Said, keys: Sequence[str], is_refused: bool) -> str | None:
     """The slot that the caller names, or a code that they said again and were heard to say as before."""
     words, kinds = {*word_forms(said.text)}, kinds_in(call.language, DIALOGUE, said.text)
     heard = {key_of(call, slot) for slot in said.result.slots if slot.value is not None}
-    is_refused = said.opening.answer == "no" or call.state.asked.kind == "which"
     asks = {key: call.script.ask.get(key, ("",))[0] for key in keys if key not in heard}
     return _only(
         [key for key in asks if words.issuperset(word_forms(key))],

@@ -50,6 +50,14 @@ def hold(call: Call, task: Task, key: str, value: Any) -> None:
     _discuss(call, key, value)
 
 
+def clear(call: Call, task: Task, key: str) -> None:
+    """The slot is to be asked for anew."""
+    hold(call, task, key, None)
+    task.held(key).pool = []
+    if key not in call.needs(task):  # Without it the task may be another than was meant.
+        task.doubt = task.doubt or "whole"
+
+
 def refuse(call: Call, task: Task, key: str, value: Any) -> None:
     held = task.held(key)
     held.refused = [*(one for one in held.refused if not same(one, value)), value][-2 * MAX_REFUSED :]
@@ -72,9 +80,8 @@ def rule_out(call: Call, task: Task, key: str, value: Any) -> None:
 
 
 def is_refused(held: Held, value: Any) -> bool:
-    return any(same(value, one) for one in held.refused) or any(
-        _lies_in(value, one) for one in held.ruled_out
-    )
+    is_ruled_out = any(_lies_in(value, bounds) for bounds in held.ruled_out)
+    return is_ruled_out or any(same(value, one) for one in held.refused)
 
 
 def is_declined(task: Task, key: str) -> bool:

@@ -105,20 +105,19 @@ def _ask_in_task(call: Call, task: Task, missed: bool) -> Turn:
     if task.doubt == "intent" and (missing or unsure or not script.confirm or task.turns > 1):
         return _ask(call, "intent", call.prompt("intent", about=about), missed=missed)
     if unsure:
-        value = _said(call, task, unsure[0])
-        return _ask(
-            call, "value", call.prompt("offer" if task.agreed else "value", value=value), unsure[0], missed
-        )
+        question = call.prompt("offer" if task.agreed else "value", value=_said(call, task, unsure[0]))
+        return _ask(call, "value", question, unsure[0], missed)
     if missing:
         return _ask_for_slot(call, task, missing[0], missed)
     if (script.confirm or task.doubt) and not task.agreed:
         task.singly = False
         said = {key: _said(call, task, key) for key in call.named_in_final(task)}
-        if script.confirm or not said:
-            return _ask(
-                call, "final", fill(script.confirm or call.prompt("intent", about=about), said), None, missed
-            )
-        question = call.prompt("whole", about=about, values=call.listed([*said.values()], "and"))
+        if script.confirm:
+            question = fill(script.confirm, said)
+        elif said:
+            question = call.prompt("whole", about=about, values=call.listed([*said.values()], "and"))
+        else:
+            question = call.prompt("intent", about=about)
         return _ask(call, "final", question, missed=missed)
     return _ask(call, "act", "")
 
@@ -127,18 +126,18 @@ def _take_known(call: Call, task: Task) -> None:
     """Give the task what the call knows already, and take from it what the program has refused."""
     state, needs = call.state, call.needs(task)
     # To do the same again with nothing new would make no sense: "and where is my other parcel?"
-    kept = {} if task.intent == state.acted and state.kept.keys() >= {*needs} else state.kept
+    known = state.kept | state.given
+    known = {} if task.intent == state.acted and known.keys() >= {*needs} else known
     for key in dict.fromkeys([*needs, *task.slots]):
         held = task.held(key)
-        if key in needs and held == Held() and (key in state.given or key in kept):
-            held.value, held.settled = (kept | state.given)[key], key in state.given
+        if key in needs and key in known and held == Held():
+            held.value, held.settled = known[key], key in state.given
         elif held.value is None and not held.piece and (value := pool.runner_up(held)) is not None:
             pool.hold(call, task, key, value)
     for key in list(task.values()):
         if pool.is_declined(task, key):
             call.note("unavailable")
-            pool.hold(call, task, key, None)
-            task.held(key).pool = []
+            pool.clear(call, task, key)
 
 
 def _ask_for_slot(call: Call, task: Task, key: str, missed: bool) -> Turn:

@@ -67,8 +67,6 @@ def _correct(call: Call, task: Task, said: Said, is_refused: bool) -> Outcome | 
     """`None` where the words change nothing."""
     asked, before = call.state.asked, task.values()
     keys = [asked.slot] if asked.slot else list(before)
-    # The "day" of "the day is wrong" may pass for a value that can't be read, so it is looked for first.
-    wrong = wrong_slot(call, said, keys) if not asked.slot else None
     outcome = take_values(call, said, keys)
     if call.task is not task:
         return outcome
@@ -78,11 +76,12 @@ def _correct(call: Call, task: Task, said: Said, is_refused: bool) -> Outcome | 
             pool.refuse(call, task, key, before[key])
     if changed or outcome == "progress":
         return "progress"
-    if wrong and said.opening.answer != "no" and not is_refused:  # "Can I change the day?"
-        pool.hold(call, task, wrong, None)
-        task.held(wrong).pool = []
-        return "progress"
-    return _refuse(call, task, wrong) if wrong else None
+    if asked.slot or not (wrong := wrong_slot(call, said, keys, is_refused)):
+        return None
+    if is_refused:
+        return _refuse(call, task, wrong)
+    pool.clear(call, task, wrong)  # "Can I change the day?"
+    return "progress"
 
 
 def _refuse(call: Call, task: Task, key: str) -> Outcome:

@@ -24,45 +24,45 @@ def take_commands(call: Call, said: Said, *, behind: bool = False, skip: Contain
 
 def _take(call: Call, said: Said, command: Result, served: list[Task], skip: Container[str]) -> Outcome:
     """`served` are the tasks that this utterance has been about so far."""
-    current, state = call.task, call.state
-    is_sure = command.intent is not None and not any(r.code in ABOUT_INTENT for r in command.reasons)
-    if (
-        current
-        and _answers(call, current, command, is_sure)
-        and not _is_second(call, current, command, served)
-    ):
-        if is_sure and command.intent == current.intent and command.negated and not command.slots:
-            return give_up(call, current.intent)
-        changed = fill(call, current, command, said, sure=is_sure, skip=skip)
-        if is_sure and current.doubt == "intent" and command.intent == current.intent and not command.negated:
-            current.doubt, current.rival, changed = None, None, True
-        if "condition" in about_whole(command):
-            _doubt_whole(call, current, command)
-        if changed and not any(task is current for task in served):
-            served.insert(0, current)
-        return "progress" if changed else "miss"
-    if command.intent not in call.script.tasks:
+    task, intent = call.task, command.intent
+    is_sure = intent is not None and not any(reason.code in ABOUT_INTENT for reason in command.reasons)
+    if task and _answers(call, task, command, is_sure) and not _is_second(call, task, command, served):
+        outcome = _feed(call, task, said, command, is_sure, skip)
+        if outcome == "progress" and not any(one is task for one in served):
+            served.insert(0, task)
+        return outcome
+    if intent not in call.script.tasks:
         _keep(call, command)
         if is_sure and not said.is_only_reply:
             call.note("cannot")
         return "miss"
     if command.negated:
-        return give_up(call, command.intent) if is_sure else "miss"
-    if not is_sure and (
-        command.intent in state.unwanted or (current and command.confidence < _INTERRUPTS_FROM)
-    ):
-        return "miss"
-    task = _bring_forward(call, command.intent, served)
-    if not task:
+        return give_up(call, intent) if is_sure else "miss"
+    is_worth_asking = intent not in call.state.unwanted and (
+        not task or command.confidence >= _INTERRUPTS_FROM
+    )
+    if not (task := _bring_forward(call, intent, served) if is_sure or is_worth_asking else None):
         return "miss"
     fill(call, task, command, said, sure=True, skip=skip)
+    if about_whole(command) or said.is_doubted:
+        _doubt_whole(call, task, command)
     if not is_sure and not task.turns:
         task.doubt, task.rival = "intent", _rival(call, command)
-    elif about_whole(command) or said.is_doubted:
-        _doubt_whole(call, task, command)
-    if "condition" in about_whole(command):
-        call.note("condition")
     return "progress" if is_sure else "stall"
+
+
+def _feed(
+    call: Call, task: Task, said: Said, command: Result, is_sure: bool, skip: Container[str]
+) -> Outcome:
+    """A command that is about the task under way."""
+    if is_sure and command.negated and not command.slots:
+        return give_up(call, task.intent)
+    changed = fill(call, task, command, said, sure=is_sure, skip=skip)
+    if is_sure and task.doubt == "intent" and not command.negated:
+        task.doubt, task.rival, changed = "whole" if about_whole(command) else None, None, True
+    if "condition" in about_whole(command):
+        _doubt_whole(call, task, command)
+    return "progress" if changed else "miss"
 
 
 def _answers(call: Call, task: Task, command: Result, is_sure: bool) -> bool:
@@ -103,10 +103,7 @@ def _doubt_whole(call: Call, task: Task, command: Result) -> None:
     if "condition" in codes:
         call.note("condition")
     # A slot that may have been missed or misheard is asked for anyway, if the task needs it.
-    is_asked_anyway = codes <= {"unsure_slot", "misheard", "cut_off"} and {*call.needs(task)} - {
-        *task.values()
-    }
-    if not is_asked_anyway:
+    if task.values().keys() >= {*call.needs(task)} or not codes <= {"unsure_slot", "misheard", "cut_off"}:
         task.doubt, task.agreed = task.doubt or "whole", False
 
 
