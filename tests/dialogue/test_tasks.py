@@ -96,15 +96,32 @@ def test_a_name_is_spelt_and_a_date_of_birth_is_read_back(line):
 
 @pytest.mark.parametrize(
     "answer",
-    ["is that right?", "almost", "yes but", "yes if it's by the window", "yeah no", "yes the day after"],
+    [
+        "is that right?",
+        "almost",
+        "yes but",
+        "yes if it's by the window",
+        "yeah no",
+        "yes the day after",
+        "can you confirm that",
+        "send it",
+    ],
 )
 def test_a_near_yes_never_leads_to_an_action(booking, answer):
     assert booking.say(answer, intent="book").do in ("confirm", "ask")
 
 
-@pytest.mark.parametrize("answer", ["that works", "yes book it", "perfect thanks bye", "yep, Friday"])
+@pytest.mark.parametrize(
+    "answer", ["that works", "yes book it", "perfect thanks bye", "book it", "yep, Friday"]
+)
 def test_a_yes_with_nothing_against_it_does(booking, answer):
     assert booking.say(answer).do == "act"
+
+
+def test_a_no_that_may_be_a_yes_refuses_nothing(tracking):
+    tracking.say("AB12345", code="AB12345")
+    assert tracking.say("no, that's right").values == {"code": "AB12345"}
+    assert tracking.say("that's not my number").slot == "code"
 
 
 def test_a_yes_that_the_recogniser_doubts_is_asked_again(booking):

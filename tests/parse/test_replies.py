@@ -18,7 +18,8 @@ REPLIES = {
         "agent": "can I speak to someone|operator|I don't want to talk to a robot",
         "dont_know": "no idea|oh I haven't got one of those|I'm not sure",
         "goodbye": "okay thank you goodbye|that's all thanks",
-        None: "is that right|right?|almost|yeah maybe|that's not wrong|good morning|okay what about Friday"
+        None: "can you confirm that|you sure"
+        "|is that right|right?|almost|yeah maybe|that's not wrong|good morning|okay what about Friday"
         "|thank you|the right day is Monday|repeat this song"
         "|someone opened my parcel|not Friday",
     },

@@ -1,9 +1,11 @@
 """Whether an answer is a yes that may be acted on."""
 
+from collections.abc import Iterable
+
 from meant.dialogue.call import Call
 from meant.dialogue.fields import same
 from meant.dialogue.filling import key_of
-from meant.dialogue.hearing import Said, kinds_in, parts
+from meant.dialogue.hearing import Part, Said, kinds_in, parts
 from meant.dialogue.prompts import DIALOGUE
 from meant.dialogue.shifts import STEPS
 from meant.dialogue.state import Task
@@ -13,7 +15,19 @@ from meant.text.words import word_forms
 _CONTRARY = frozenset({"but", "question", "hedge", "not", "no", "no_or_not", "bad", "wait", "forget"})
 _CHANGING = frozenset({"instead", *STEPS})
 _HARMLESS = frozenset(
-    {"yes", "good", "okay", "filler", "thanks", "request", "and", "goodbye", "goodbye_alone"}
+    {
+        "yes",
+        "good",
+        "okay",
+        "filler",
+        "subject",
+        "asking",
+        "thanks",
+        "request",
+        "and",
+        "goodbye",
+        "goodbye_alone",
+    }
 )
 
 
@@ -22,10 +36,14 @@ def agrees(call: Call, task: Task, said: Said) -> bool:
     opening, result = said.opening, said.result
     if opening.answer != "yes" or opening.wish not in (None, "goodbye", "forget"):
         return False
-    if said.is_only_reply and opening.wish != "forget":
+    if said.is_only_reply and opening.wish != "forget" and "go" not in opening.kinds:
         return True
     rest = list(parts(call.language, REPLIES, result.text))
-    if not rest or any(part.kind in _CONTRARY for part in rest) or rest[-1].kind in ("request", "and"):
+    if (
+        not rest
+        or any(part.kind in _CONTRARY for part in rest)
+        or rest[-1].kind in ("request", "asking", "and")
+    ):
         return False
     if _CHANGING & kinds_in(call.language, DIALOGUE, result.text):
         return False
@@ -37,13 +55,24 @@ def agrees(call: Call, task: Task, said: Said) -> bool:
     read = [slot for slot in result.slots if slot.value is not None]
     if any(not same(values.get(key_of(call, slot), slot.value), slot.value) for slot in read):
         return False
-    if result.decision == "accept" and result.intent == task.intent and not opening.wish:
+    if (
+        "yes" in opening.kinds
+        and not opening.wish
+        and (result.decision, result.intent) == ("accept", task.intent)
+    ):
         return True
-    # "Yes, book it" only gives the question's own words back.
+    return echoes(call, task, rest, [slot.text for slot in read])
+
+
+def echoes(call: Call, task: Task, said: Iterable[Part], repeated: Iterable[str] = ()) -> bool:
+    """Whether the words only give the question's own back, as those of "yes, book it" do."""
     asks = call.script.ask.get(call.state.asked.slot or "", ())
-    repeated = [slot.text for slot in read]
-    echo = {*word_forms(" ".join([call.state.asked.say, call.script.about(task.intent), *asks, *repeated]))}
-    return all(part.kind in _HARMLESS or echo.issuperset(word_forms(part.text)) for part in rest)
+    own = {*word_forms(" ".join([call.state.asked.say, call.script.about(task.intent), *asks, *repeated]))}
+    deeds = ("go", "forget_alone")  # Their pronoun need not be the question's.
+    return all(
+        part.kind in _HARMLESS or own.issuperset(word_forms(part.text)[: 1 if part.kind in deeds else None])
+        for part in said
+    )
 
 
 def adds_task(call: Call, task: Task, said: Said) -> bool:

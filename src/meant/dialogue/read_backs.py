@@ -15,7 +15,7 @@ from meant.lang.phrasebook import REPLIES
 
 
 def answer_read_back(call: Call, task: Task, said: Said) -> Outcome:
-    asked, answer = call.state.asked, said.opening.answer
+    asked, answer, kinds = call.state.asked, said.opening.answer, said.opening.kinds
     if asked.kind != "which" and agrees(call, task, said):
         answer_yes(call, task)
         is_added = adds_task(call, task, said)
@@ -24,8 +24,10 @@ def answer_read_back(call: Call, task: Task, said: Said) -> Outcome:
         return "progress"
     if not answer and "bad" in kinds_in(call.language, REPLIES, said.text):  # "The end is wrong."
         answer = "no"
-        said = replace(said, opening=said.opening._replace(answer=answer))
-    if said.is_only_reply and said.result.negated and {"not", "forget_alone"} <= said.opening.kinds:
+    elif answer == "no" and kinds & {"good", "not", "bad"} == {"good"}:  # "No, that's right."
+        answer = "near"
+    said = replace(said, opening=said.opening._replace(answer=answer))
+    if said.is_only_reply and said.result.negated and "not" in kinds and kinds & {"go", "forget_alone"}:
         return give_up(call, task.intent)  # "No, don't cancel it."
     is_refused = answer == "no" or asked.kind == "which"
     if answer == "no" and asked.slot:

@@ -1,9 +1,9 @@
 """What a caller may say at any question: wait, say that again, forget it, get me a person."""
 
-from meant.dialogue.agreement import agrees
+from meant.dialogue.agreement import echoes
 from meant.dialogue.call import Call, Outcome
 from meant.dialogue.filling import key_of
-from meant.dialogue.hearing import Said, kinds_in
+from meant.dialogue.hearing import Said, kinds_in, parts
 from meant.dialogue.pool import MAX_TRIES
 from meant.dialogue.state import CONFIRMING
 from meant.dialogue.tasks import drop, take_commands
@@ -50,10 +50,12 @@ def is_value(call: Call, said: Said) -> bool:
 
 
 def _forget(call: Call, said: Said) -> Outcome | None:
-    """But "cancel it" may also be a request, or agree to one."""
+    """But "cancel it" may also be a request, or be said to "Shall I cancel it?" by one who agrees."""
     task, is_task = call.task, said.result.intent in call.script.tasks
     is_request = is_task and said.result.decision == "accept"
-    if agrees(call, task, said) if task else is_request or (is_task and "forget" not in said.opening.kinds):
+    if task and said.opening.answer != "no" and echoes(call, task, parts(call.language, REPLIES, said.text)):
+        return None
+    if not task and (is_request or (is_task and "forget" not in said.opening.kinds)):
         return None
     call.note("dropped")
     if task:

@@ -18,7 +18,8 @@ Wish = Literal["agent", "wait", "repeat", "dont_know", "forget", "goodbye"]
 _WISHES: tuple[Wish, ...] = ("agent", "wait", "repeat", "dont_know", "forget", "goodbye")
 _NO = frozenset({"no", "no_or_not"})
 _OPENERS = frozenset({"yes", "hedge", "bad", *_NO, *_WISHES})
-_PADDING = frozenset({"filler", "sorry", "thanks", "request", "and"})
+_PADDING = frozenset({"filler", "sorry", "thanks", "request", "asking", "subject", "and"})
+_GOOD = frozenset({"good", "go"})
 _PAUSES = frozenset(",.!;:，。！、；")
 # The share of a yes's weight that a no in other hypotheses needs, to put it in doubt.
 _CONTESTED_FROM = 0.4
@@ -63,7 +64,7 @@ def settle(openings: Sequence[Opening], weights: Iterable[float], doubted: bool)
     shares = defaultdict[Answer | None, float](float)
     for opening, weight in zip(openings, weights, strict=True):
         shares[opening.answer] += weight
-    least = _FIRM_FROM if best.kinds & {"yes", "good"} else _OKAY_FROM
+    least = _FIRM_FROM if best.kinds & {"yes", *_GOOD} else _OKAY_FROM
     is_backed = shares["yes"] >= least and shares["no"] < _CONTESTED_FROM * shares["yes"]
     return best if is_backed and not doubted else best._replace(answer=None)
 
@@ -85,12 +86,12 @@ def read_opening(language: str, text: str, words: Sequence[Word]) -> Opening:
     if not ending:
         if answer == "yes" and text.rstrip().endswith(("?", "？")):
             answer = None
-        elif answer == "yes" and "request" in kinds[-1:]:  # "Yes, can you" was cut off.
+        elif answer == "yes" and kinds[-1] in ("request", "asking"):  # "Yes, can you" was cut off.
             return Opening(answer, wish, words[run[-1].start].start, frozenset(kinds))
         return Opening(answer, wish, None, frozenset(kinds))
     if not (answer or wish):
         return Opening()
-    may_negate = kinds[-1] == "no_or_not" and not _pause_after(run[-1], text, words)
+    may_negate = kinds[-1] in ("no_or_not", "not") and not _pause_after(run[-1], text, words)
     return Opening(answer, wish, words[run[-1].start if may_negate else run[-1].stop].start, frozenset(kinds))
 
 
@@ -100,8 +101,9 @@ def _standing_alone(run: list[Phrase], ending: Phrase, text: str, words: Sequenc
     for i in reversed(range(len(run))):
         kind = run[i].kind
         closed = closed or kind == "and" or _pause_after(run[i], text, words)
-        is_denied = kind == "good" and any(phrase.kind == "not" for phrase in run[:i])
-        if kind in _OPENERS or is_denied or (closed and kind in ("good", "not")):
+        before = [phrase.kind for phrase in run[:i]]
+        is_denial = (kind in _GOOD and "not" in before) or (kind == "not" and before[-1:] == ["subject"])
+        if kind in _OPENERS or is_denial or (closed and kind in (*_GOOD, "not")):
             return run[: i + 1]
     return []
 
@@ -124,16 +126,16 @@ def _answer(kinds: Sequence[str | None]) -> Answer | None:
     """`not` turns the judgement that follows it. Without one, it is a no by itself: "it isn't"."""
     answers: list[Answer] = []
     negated = False
-    for kind in kinds:
+    for at, kind in enumerate(kinds):
         if kind == "not":
             negated = True
         elif kind in _NO:
             answers.append("no")
         elif kind == "bad":
             answers.append("near" if negated and "no" not in answers else "no")
-        elif kind in ("yes", "good", "okay") and negated:
+        elif kind in ("yes", "okay", *_GOOD) and negated:
             answers.append("no")
-        elif kind in ("yes", "good"):
+        elif kind == "yes" or (kind in _GOOD and "asking" not in kinds[:at]):
             answers.append("yes")
     if negated and "near" not in answers:
         answers.append("no")
@@ -142,4 +144,4 @@ def _answer(kinds: Sequence[str | None]) -> Answer | None:
         return "no" if answers[-1] == "no" or (kinds[0] in _NO and "yes" not in kinds) else "near"
     if "hedge" in kinds or "near" in answers:
         return "near"
-    return "yes" if answers or ("okay" in kinds and "goodbye" not in kinds) else None
+    return "yes" if answers or ("okay" in kinds and {"goodbye", "asking"}.isdisjoint(kinds)) else None
