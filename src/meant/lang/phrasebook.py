@@ -27,7 +27,7 @@ class Phrasebook:
         entries = ((entry, kind) for kind, listed in table.items() for entry in listed.split(","))
         written = {text: kind for entry, kind in entries for text in _expand(entry)}
         bare = {text.translate(_BARE): kind for text, kind in written.items()}
-        self._kinds = {forms: kind for text, kind in (bare | written).items() if (forms := word_forms(text))}
+        self._kinds = {forms: kind for text, kind in (bare | written).items() if (forms := _forms(text))}
         self._longest = {forms[0]: len(forms) for forms in sorted(self._kinds, key=len)}
 
     def scan(self, forms: Forms) -> Iterator[Phrase]:
@@ -39,6 +39,11 @@ class Phrasebook:
                 stop -= 1
             yield Phrase(self._kinds.get(forms[start:stop]), start, stop)
             start = stop
+
+
+def _forms(text: str) -> Forms:
+    """The first request waits for thousands of these."""
+    return tuple(text.replace("'", " ").split()) if text.isascii() else word_forms(text)
 
 
 def _expand(entry: str) -> list[str]:
