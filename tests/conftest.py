@@ -58,7 +58,8 @@ def encoder(once):
 
 @pytest.fixture(scope="session")
 def parser(encoder, once):
-    config = meant.Config(encoder=encoder, batch_size=16, **QUICK)
+    """A tiny model that decides as any other does, with cues and near misses."""
+    config = meant.Config(encoder=encoder, batch_size=16, **QUICK | {"spoken": True, "epochs": 40})
     _, path = once("home", lambda folder: meant.train(home(), folder / "model", config, progress=False).path)
     return meant.load(path)
 

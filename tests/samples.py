@@ -44,7 +44,7 @@ UNSEEN_VALUES = {
     "city": ["york", "quito"],
 }
 QUICK = {"epochs": 25, "encoder_rate": 3e-3, "freeze_embeddings": False, "bfloat16": False}
-# An encoder with random weights cannot tell a new name from a new subject, so it is not taught to.
+# Most tests of training have no need of cues, which take an encoder with random weights long to learn.
 QUICK["spoken"] = False
 
 

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 import meant
-from meant.cli.display import printable
 from meant.cli.options import ForceOption, ModelArgument
 from meant.errors import BudgetNotMet
 from meant.evaluation.requests import requests_for
+from meant.text.controls import printable
 
 
 def calibrate(

@@ -7,10 +7,10 @@ import typer
 
 import meant
 from meant.check import trainable as checks
-from meant.cli.display import printable
 from meant.cli.options import DataArgument, ListsOption
 from meant.cli.settings import ConfigOption, SetOption, read_config
 from meant.formats.native.lists import read_lists
+from meant.text.controls import printable
 
 _ROWS_SHOWN = 6
 

@@ -12,7 +12,7 @@ from meant.evaluation.evaluate import Evaluation
 from meant.evaluation.summary import CALL_OUTCOMES, CAPTION, call_rows, score_rows
 from meant.pages.wording import REASONS, REPLIES, counted, value_text
 from meant.parse.result import Result
-from meant.text.controls import printable as printable
+from meant.text.controls import printable
 
 _COLOURS = {"accept": "green", "confirm": "yellow", "reject": "red"}
 _RUNNER_UP_FROM = 0.05

@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 import meant
-from meant.cli.display import printable, show_evaluation
+from meant.cli.display import show_evaluation
 from meant.cli.options import DataArgument, ForceOption
 from meant.cli.settings import ConfigOption, SetOption, read_config
 from meant.config import PRESETS
 from meant.errors import MeantError
 from meant.formats.native.lists import read_lists
+from meant.text.controls import printable
 from meant.text.json_text import MAX_LINE_BYTES, parse_object
 from meant.training import is_main_process
 

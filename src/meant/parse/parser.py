@@ -130,10 +130,6 @@ class Parser:
         """The names of the model's slots."""
         return self.reader.names
 
-    @property
-    def manifest(self) -> Any:  # TEMP
-        return self.model.manifest
-
     def __copy__(self) -> "Parser":
         other = object.__new__(type(self))
         vars(other).update(vars(self))
