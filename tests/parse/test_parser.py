@@ -31,7 +31,8 @@ def test_offsets_count_code_points(parser):
 
 
 def test_accents_give_one_value_however_they_are_composed(parser):
-    found = [parser.parse(unicodedata.normalize(form, "book a train to crème")) for form in ("NFC", "NFD")]
+    texts = [unicodedata.normalize(form, "book a train to crème") for form in ("NFC", "NFD")]
+    found = [parser.parse(text, expect={"intent": "train", "slots": ["city"]}) for text in texts]
     assert [slot.value for result in found for slot in result.slots] == ["crème", "crème"]
 
 
