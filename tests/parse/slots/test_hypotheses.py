@@ -86,7 +86,13 @@ def test_an_answer_goes_to_the_slot_that_its_words_fit(booking, slot, text, expe
 
 
 @pytest.mark.parametrize(
-    ("slot", "text"), [("name", "pardon"), ("people", "no one"), ("people", "a few dogs")]
+    ("slot", "text"),
+    [
+        ("name", "pardon"),
+        ("name", "very funny"),
+        ("people", "no one"),
+        ("people", "a few dogs"),
+    ],
 )
 def test_talk_is_no_value(booking, slot, text):
     assert answer(booking, slot, text).decision != "accept"

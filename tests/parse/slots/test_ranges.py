@@ -53,6 +53,7 @@ def test_a_bound_that_the_examples_leave_outside_the_slot_stays_outside():
         ("no later than [three](from)", {"to": "15:00:00"}),
         ("after [two](from) but before [four](to)", {"from": "14:00:00", "to": "16:00:00"}),
         ("come [between two and four](to)", {"from": "14:00:00", "to": "16:00:00"}),
+        ("between [two](from) and [four](from)", {"from": "14:00:00", "to": "16:00:00"}),
         ("from [two](from) until [four](from)", {"from": "14:00:00", "to": "16:00:00"}),
     ],
 )

@@ -7,6 +7,7 @@ from functools import cache
 from meant.lang.phrasebook import REPLIES, Phrase, load_phrasebook
 from meant.model.store import Model
 from meant.parse.commands.command import forms_of
+from meant.parse.result import Slot
 from meant.parse.slots.carriers import cores
 from meant.parse.slots.reader import SlotReader
 from meant.text.tags import covered_words
@@ -66,6 +67,13 @@ class Asked:
             self.kind not in SPELT_TYPES and run in self.mentions(text, words)
         )
 
+    def may_be_talk(self, slot: Slot, text: str, words: Sequence[Word]) -> bool:
+        """Whether nothing but the question makes this a name: no list, spelling, introduction or capitals."""
+        if self.kind != "name" or slot.name != self.name or self._reader.entries(self.name):
+            return False
+        is_capitalised = " " in slot.text and slot.text.istitle()
+        return slot.start == words[0].start and not is_capitalised and not any(self.mentions(text, words))
+
     def mentions(self, text: str, words: Sequence[Word]) -> Iterator[range]:
         """The values of the slot's type among other words."""
         found = self._reader.mentions(self.name, text, self._now)
@@ -80,7 +88,9 @@ class Asked:
             or self.is_anothers(text, words, run)
         ):
             return None
-        if self.kind in SPELT_TYPES and is_reply(self._model, forms_of(words[run.start : run.stop])):
+        forms = forms_of(words[run.start : run.stop])
+        is_small_talk = self.kind == "name" and set(forms).issubset(self._model.wording.filler_words)
+        if is_small_talk or (self.kind in SPELT_TYPES and is_reply(self._model, forms)):
             return value if self.kind == "name" and any(self.mentions(text, words)) else None
         if self.kind == "name" and not is_answer:
             is_known = any(form in self._model.words for form in word_forms(value.value) if len(form) > 1)

@@ -32,7 +32,8 @@ def weigh_values(
             allowed[span.start : span.stop], draft.probability = True, max(draft.probability, _SURE_FROM)
             continue
         taken = {i for other, words in spans.items() if other is not draft for i in words}
-        near = [i for i in range(max(0, span.start - 1), min(len(best), span.stop + 1)) if i not in taken]
+        read = [covered_words(drafts.words, *one) for one in drafts.read if one[0] <= draft.start < one[1]]
+        near = sorted({*range(max(0, span.start - 1), min(len(best), span.stop + 1))}.union(*read) - taken)
         if not near or not (draft.match or draft.has_own_edges):
             allowed[span.start : span.stop, tags] = True
             continue

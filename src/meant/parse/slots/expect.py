@@ -24,6 +24,8 @@ _ODDS = 3.0
 # past all doubt where its type or list vouches for the words.
 _ASKED, _IN_ANSWER, _VOUCHED = 1.0, 5.0, 30.0
 _CERTAIN = 0.98
+# Nearly any words read as a name, so they must also look this much like an answer.
+_NAME_FROM = 0.3
 
 Help = tuple[int, range, float]
 """A tag, some words, and what is added to their score for it."""
@@ -83,7 +85,14 @@ class Expectation:
         """As `read_command`, with help for the slots that were asked for."""
         if (key := (id(command), intent)) not in self._readings:
             bias = self._bias(command, intent) if self.asked(intent) else None
-            self._readings[key] = read_command(command, self._reader, intent, self._now, bias)
+            reading, excluded = read_command(command, self._reader, intent, self._now, bias)
+            text, words = command.text, command.clause.words
+            if any(
+                one.may_be_talk(slot, text, words) for one in self._slots.values() for slot in reading.slots
+            ):
+                likeness = self._model.answers.probability(command.encoded.vector, len(words))
+                reading = reading._replace(probability=reading.probability * min(1, likeness / _NAME_FROM))
+            self._readings[key] = reading, excluded
         return self._readings[key]
 
     def _bias(self, command: Command, intent: int) -> Floats:

@@ -1,6 +1,7 @@
 """What becomes of a range: it is a slot's value, or its ends are the values of slots that are bounds."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from meant.model.usage import End
 from meant.parse.slots.drafts import Draft, Drafts, TypedSlot
@@ -31,6 +32,13 @@ def settle_ranges(drafts: Drafts, typed: Mapping[int, TypedSlot]) -> None:
             _settle_bound(drafts, typed, draft, tokens, end)
         elif not typed[draft.tag].takes_ranges:
             _part_ends(drafts, typed, draft, tokens)
+    for first, second in pairwise(draft for draft in drafts.slots if draft.tag in typed):
+        if typed[first.tag].use.end == "from" and second.tag == other_end(typed, first.tag):
+            gap = tokenise(drafts.text, typed[first.tag].context.language, first.end, second.start)
+            if gap and all(
+                is_link(token) or is_bound(token) for token in gap
+            ):  # The order says which is which.
+                first.twin, second.twin = second.tag, first.tag
 
 
 def other_end(typed: Mapping[int, TypedSlot], tag: int) -> int | None:

@@ -104,11 +104,12 @@ class SpanRepair:
                 continue
             _, kind, context, _ = self._typed[first.tag]
             gap = self._tokens(kind, first.end, second.start)
-            whole = all(t.meanings for t in gap) and read_text(
-                kind, self._text[first.start : second.end], context
-            )
+            lead = self._tokens(kind, self._drafts.room(first)[0], first.start)[-1:]
+            start = next((token.start for token in lead if "between" in token.meanings), first.start)
+            whole = all(t.meanings for t in gap) and read_text(kind, self._text[start : second.end], context)
             if whole and (not whole.unit or gap) and (kind not in ("code", "name") or not gap):
-                first.end, first.probability = second.end, min(first.probability, second.probability)
+                first.start, first.end = start, second.end
+                first.probability = min(first.probability, second.probability)
                 self._drafts.add(first)
 
     def _join_written(self) -> None:
