@@ -100,8 +100,6 @@ class Config(BaseModel):
     dropout: float = Field(default=0.1, ge=0, lt=1)
     encoder_dropout: bool = False
     freeze_embeddings: bool = True
-    frozen_layers: int | None = Field(default=None, ge=0)
-    """How many of a BERT's or RoBERTa's lowest layers stay as they are. By default none."""
 
     student: bool = False
     """Whether the trained network then teaches a small one, which is the one saved."""
