@@ -104,6 +104,8 @@ def test_a_name_is_spelt_and_a_date_of_birth_is_read_back(line):
         "yeah no",
         "yes the day after",
         "can you confirm that",
+        "yes and",
+        "yes for 7",
         "send it",
     ],
 )
@@ -198,6 +200,23 @@ def test_a_yes_may_add_a_task_but_not_one_in_place_of_this(booking):
     assert booking.send(done="").intent == "track"
     booking.turn = asked
     assert (booking.say("yeah track my parcel", intent="track").do, booking.turn.intent) == ("ask", "track")
+
+
+def test_a_yes_with_an_unsure_task_and_another_value_is_no_agreement(booking):
+    assert (
+        booking.say("yes and Thursday", intent="hours", day="Thursday", reasons=["unsure_intent"]).do
+        == "confirm"
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "do"),
+    [("lovely, thanks", "end"), ("yes", "ask"), ("maybe", "ask"), ("that's wrong", "handover")],
+)
+def test_the_answer_to_anything_else(call, words, do):
+    call.say("hours", intent="hours")
+    call.send(done="")
+    assert call.say(words).do == do
 
 
 def test_a_code_is_kept_for_the_next_task_but_not_for_the_same_again(tracking):

@@ -11,8 +11,7 @@ from meant.dialogue.state import CONFIRMING, READ_BACKS, Task
 from meant.dialogue.tasks import drop, take_commands
 from meant.dialogue.values import take_values
 from meant.dialogue.wishes import grant, grant_late, is_value
-
-_NO = {"no", "no_or_not"}
+from meant.parse.replies import NO
 
 
 def respond(call: Call, said: Said) -> Outcome:
@@ -51,18 +50,19 @@ def respond_to_keys(call: Call, keys: str) -> Outcome:
 
 
 def _answer_open(call: Call, said: Said) -> Outcome:
-    opening, result = said.opening, said.result
-    if said.is_only_reply and opening.answer == "no" and call.state.turns:
+    answer, kinds, result = said.opening.answer, said.opening.kinds, said.result
+    is_last = call.state.asked.kind == "more"
+    if is_last and said.is_only_reply and "bad" in kinds:  # What was done can't be undone here.
+        return "handover"
+    if said.is_only_reply and answer == "no" and call.state.turns:
         return "end"
-    if call.state.asked.kind == "more":
-        if said.is_only_reply and (opening.answer or "thanks" in opening.kinds):
-            # "Lovely, thanks" is about what was done. Only a plain yes asks for more.
-            return "stall" if opening.answer == "yes" and "yes" in opening.kinds else "end"
-        if _NO & opening.kinds and result.decision != "accept" and not result.slots:
-            return "end"
-    if said.is_only_reply and not opening.wish and result.intent not in call.script.tasks:  # "Hello?"
-        return "stall"
-    return take_values(call, said, ())
+    # "Lovely, thanks" is about what was done. Only a plain yes asks for more.
+    if is_last and said.is_only_reply and kinds & {"good", "okay", "thanks"} and not kinds & {"yes", "hedge"}:
+        return "end"
+    if is_last and kinds & NO and result.decision != "accept" and not result.slots:
+        return "end"
+    is_request = result.intent in call.script.tasks and not answer
+    return "stall" if said.is_only_reply and not is_request else take_values(call, said, ())
 
 
 def _answer_intent(call: Call, task: Task, said: Said) -> Outcome:

@@ -25,7 +25,9 @@ def grant(call: Call, said: Said) -> Outcome | None:
         return None if said.opening.answer == "yes" and asked.kind in CONFIRMING else "end"
     if wish == "forget":
         return _forget(call, said)
-    if not said.is_only_reply and _brings_something(call, said):
+    # With no task under way, a bare "again" or "wait" may be a command that the model knows.
+    is_command = not task and f"{wish}_alone" in said.opening.kinds and said.result.decision == "accept"
+    if (is_command or not said.is_only_reply) and _brings_something(call, said):
         return None
     if wish != "dont_know":
         return wish

@@ -16,9 +16,10 @@ Answer = Literal["yes", "no", "near"]
 Wish = Literal["agent", "wait", "repeat", "dont_know", "forget", "goodbye"]
 
 _WISHES: tuple[Wish, ...] = ("agent", "wait", "repeat", "dont_know", "forget", "goodbye")
-_NO = frozenset({"no", "no_or_not"})
-_OPENERS = frozenset({"yes", "hedge", "bad", *_NO, *_WISHES})
-_PADDING = frozenset({"filler", "sorry", "thanks", "request", "asking", "subject", "and"})
+NO = frozenset({"no", "no_or_not"})
+_OPENERS = frozenset({"yes", "hedge", "bad", *NO, *_WISHES})
+UNFINISHED = frozenset({"request", "asking", "and"})
+PADDING = frozenset({"filler", "sorry", "thanks", "subject", *UNFINISHED})
 _GOOD = frozenset({"good", "go"})
 _PAUSES = frozenset(",.!;:，。！、；")
 # The share of a yes's weight that a no in other hypotheses needs, to put it in doubt.
@@ -77,7 +78,7 @@ def read_opening(language: str, text: str, words: Sequence[Word]) -> Opening:
             ending = phrase
             break
         run.append(phrase)
-    if ending and all(phrase.kind in _PADDING for phrase in run):
+    if ending and all(phrase.kind in PADDING for phrase in run):
         return Opening()
     if ending:
         run = _standing_alone(run, ending, text, words)
@@ -86,7 +87,7 @@ def read_opening(language: str, text: str, words: Sequence[Word]) -> Opening:
     if not ending:
         if answer == "yes" and text.rstrip().endswith(("?", "？")):
             answer = None
-        elif answer == "yes" and kinds[-1] in ("request", "asking"):  # "Yes, can you" was cut off.
+        elif answer == "yes" and kinds[-1] in UNFINISHED:  # "Yes, can you" was cut off.
             return Opening(answer, wish, words[run[-1].start].start, frozenset(kinds))
         return Opening(answer, wish, None, frozenset(kinds))
     if not (answer or wish):
@@ -97,12 +98,11 @@ def read_opening(language: str, text: str, words: Sequence[Word]) -> Opening:
 
 def _standing_alone(run: list[Phrase], ending: Phrase, text: str, words: Sequence[Word]) -> list[Phrase]:
     """As much of the run as is not the start of another sentence, as "the right" is of "the right day"."""
-    closed = ending.kind == "but"
-    for i in reversed(range(len(run))):
-        kind = run[i].kind
+    closed, kinds = ending.kind == "but", [phrase.kind for phrase in run]
+    negated_from = kinds.index("not") if "not" in kinds else len(run)
+    for i, kind in reversed(list(enumerate(kinds))):
         closed = closed or kind == "and" or _pause_after(run[i], text, words)
-        before = [phrase.kind for phrase in run[:i]]
-        is_denial = (kind in _GOOD and "not" in before) or (kind == "not" and before[-1:] == ["subject"])
+        is_denial = (kind in _GOOD and i > negated_from) or kinds[i - 1 : i + 1] == ["subject", "not"]
         if kind in _OPENERS or is_denial or (closed and kind in (*_GOOD, "not")):
             return run[: i + 1]
     return []
@@ -125,23 +125,24 @@ def _wish(kinds: Sequence[str | None], whole: bool) -> Wish | None:
 def _answer(kinds: Sequence[str | None]) -> Answer | None:
     """`not` turns the judgement that follows it. Without one, it is a no by itself: "it isn't"."""
     answers: list[Answer] = []
-    negated = False
-    for at, kind in enumerate(kinds):
+    negated = asking = False
+    for kind in kinds:
+        asking = asking or kind == "asking"
         if kind == "not":
             negated = True
-        elif kind in _NO:
+        elif kind in NO:
             answers.append("no")
         elif kind == "bad":
             answers.append("near" if negated and "no" not in answers else "no")
         elif kind in ("yes", "okay", *_GOOD) and negated:
             answers.append("no")
-        elif kind == "yes" or (kind in _GOOD and "asking" not in kinds[:at]):
+        elif kind == "yes" or (kind in _GOOD and not asking):
             answers.append("yes")
     if negated and "near" not in answers:
         answers.append("no")
     if "no" in answers and "near" not in answers:
         # "Yeah, no" is a no. "No, that's right" may be either.
-        return "no" if answers[-1] == "no" or (kinds[0] in _NO and "yes" not in kinds) else "near"
+        return "no" if answers[-1] == "no" or (kinds[0] in NO and "yes" not in kinds) else "near"
     if "hedge" in kinds or "near" in answers:
         return "near"
     return "yes" if answers or ("okay" in kinds and {"goodbye", "asking"}.isdisjoint(kinds)) else None
