@@ -37,8 +37,8 @@ def agrees(call: Call, task: Task, said: Said) -> bool:
     is_accepted = result.decision == "accept"
     if adds_task(call, task, said):  # If the parser is unsure, its values may be meant for this task.
         return is_accepted or not differs
-    is_request = is_accepted and result.intent == task.intent and "yes" in opening.kinds and not opening.wish
-    return not differs and (is_request or echoes(call, task, rest, [slot.text for slot in read]))
+    gives_values = bool(read) and is_accepted and result.intent == task.intent
+    return not differs and (gives_values or echoes(call, task, rest, [slot.text for slot in read]))
 
 
 def echoes(call: Call, task: Task, said: Iterable[Part], repeated: Iterable[str] = ()) -> bool:
