@@ -1,1 +1,1 @@
-"""Makes the English encoder's adapter: `python -m adapter SGD.jsonl`. See docs/speech.md."""
+"""Makes the English encoder's adapter: `python -m adapter DATA`. See docs/speech.md."""

@@ -6,7 +6,7 @@ from samples import example, plan
 import meant
 from benchmarks.spoken import DEV, TEST
 from meant.lang import languages
-from meant.lang.cues import CUES, Cues, every, guess_language, read_cues
+from meant.lang.cues import CUES, KINDS, every, guess_language, read_cues
 from meant.text.words import word_forms
 
 COMMANDS = {
@@ -22,7 +22,7 @@ COMMANDS = {
 @pytest.mark.parametrize("language", languages(CUES))
 def test_each_language_has_every_kind_of_cue(language):
     cues = read_cues(language)
-    assert [key for key in Cues.model_fields if not getattr(cues, key)] == ["common_words"]
+    assert [key for key in KINDS if not getattr(cues, key)] == []
 
 
 @pytest.mark.parametrize(("language", "text"), COMMANDS.items())
@@ -51,6 +51,7 @@ def test_another_language_is_said_not_to_be_learnt_unless_it_has_a_file(tmp_path
         ('negations = ["non *"]', "should have the form of"),
         ('negations = ["* > [non] * *"]', "should have the form of"),
         ('exclusions = ["[tranne]"]', "should have the form of"),
+        ('restrictions = ["domani"]', "should have the form of"),
         (f'joins = ["{"(a|b|c) " * 30}"]', "past the limit of 5,000"),
         ("joins = [", "cues.toml"),
     ],
@@ -63,9 +64,7 @@ def test_a_bad_file_of_cues_is_refused_before_training(tmp_path, content, cause)
 
 def test_the_benchmarks_cues_are_not_those_of_training():
     cues = read_cues("en")
-    wordings = [
-        one for key in Cues.model_fields.keys() - {"common_words"} for one in every(getattr(cues, key))
-    ]
+    wordings = [one for key in KINDS for one in every(getattr(cues, key))]
     taught = {
         word_forms(" ".join(one[one.index("[") : one.index("]")] if "[" in one else one)) for one in wordings
     }

@@ -12,9 +12,13 @@ from meant.training.augment.corpus import Corpus
 from meant.training.augment.exclude import exclude
 from meant.training.augment.invent import invent
 from meant.training.augment.negate import negate
+from meant.training.augment.ramble import ramble
+from meant.training.augment.refuse import refuse
+from meant.training.augment.restrict import restrict
 from meant.training.augment.shorten import shorten
 from meant.training.augment.swap_values import swap_values
-from meant.training.rows import NO_INTENT
+from meant.training.cue_loss import cue_losses
+from meant.training.rows import NO_INTENT, VALUE
 
 FRUITS, TOWNS = ([f"{kind}{a}{b}" for a in "bcdfg" for b in "aeiouy"] for kind in ("fruit", "town"))
 
@@ -71,7 +75,7 @@ def test_every_language_gets_every_cue_and_slots_stay_on_their_words(language, m
         [example(marked.format(day), "book") for day in days], ["word"], language=language, mishear=0.0
     )
     made = [row.typed for row in drawn(as_spoken(given), given.rows[0], 600)]
-    assert {cue for sentence in made for cue in sentence.cues} == set(Cue)
+    assert {cue for sentence in made for cue in sentence.cues} == {*Cue, VALUE}
     assert all(len(sentence.word_cues) == len(sentence) for sentence in made)
     values = {
         s.forms[start:stop] for s in made for _, start, stop in s.spans or () if not s[start:stop].is_marked
@@ -113,3 +117,53 @@ def test_a_question_about_a_command_is_out_of_scope_unless_the_examples_ask_such
     assert {row.intent for row in made} == {NO_INTENT}
     assert "what happens if i pay" in texts
     assert not any(text.startswith("how much") for text in texts)
+
+
+def marked(augment, given, row, cue):
+    """The words that it marks so, in each of many sentences."""
+    made = [new.typed for new in drawn(augment(given), given.rows[row], 1500)]
+    return {" ".join(f for f, c in zip(one.forms, one.cues, strict=True) if c == cue) for one in made}
+
+
+def test_what_an_intent_leaves_outside_its_slots_is_no_restriction_of_it():
+    texts = {"off": "lights off", "lost": "i travel tomorrow", "pay": "pay before [friday](due)"}
+    given = corpus([example(text, intent) for intent, text in texts.items()], language="en")
+    off, lost, pay = (marked(restrict, given, row, Cue.RESTRICTION) for row in range(3))
+    assert ("tomorrow" in off, "tomorrow" in lost) == (True, False)
+    assert ("after" in pay, "before" in pay) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("language", "days"),
+    [
+        ("en", ["friday", "monday"]),
+        ("de", ["freitag", "montag"]),
+        ("es", ["viernes", "lunes"]),
+        ("fr", ["vendredi", "lundi"]),
+        ("zh", ["周 五", "周 一"]),
+    ],
+)
+def test_only_a_day_or_a_time_is_turned_down(language, days):
+    examples = [example(f"[{day}](day) x [{name}](name)", "a") for day, name in zip(days, "yz", strict=True)]
+    assert marked(refuse, corpus(examples, language=language), 0, Cue.EXCLUDED) == set(days)
+
+
+def test_being_away_is_no_refusal_where_the_examples_say_so():
+    examples = [example(f"i'm away [{day}](start)", "leave") for day in ("friday", "monday")]
+    cues = marked(refuse, corpus(examples, language="en"), 0, Cue.EXCLUSION)
+    assert ("i m busy" in cues, "i m away" in cues) == (True, False)
+
+
+def test_a_request_said_twice_over_never_fills_a_slot_twice():
+    given = corpus(
+        [example(text, "a") for text in ("a table for [two](people)", "book", "for [six](people)")]
+    )
+    made = [row.typed for row in drawn(ramble(given), given.rows[0])]
+    assert {" ".join(one.forms) for one in made} == {"a table for two book", "book a table for two"}
+    assert not any(one.is_marked for one in made)
+
+
+def test_a_word_of_a_slot_may_be_plain_or_a_restriction_and_nothing_else():
+    scores = 20 * torch.eye(len(Cue))[:, None]
+    losses = cue_losses(scores, torch.full((len(Cue), 1), VALUE), torch.ones(len(Cue), 1))
+    assert [cue for cue in Cue if losses[cue] < 1] == [Cue.KEEP, Cue.RESTRICTION]

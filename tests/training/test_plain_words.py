@@ -1,10 +1,6 @@
-import pytest
 from samples import example, plan
 
-from meant.lang.cues import every, read_cues
-from meant.text.words import word_forms
-from meant.training.plain_words import find_wording, intents_with
-from meant.training.rows import Row, Sentence
+from meant.training.plain_words import find_wording
 
 
 def plain_in(made, *phrase):
@@ -41,41 +37,4 @@ def test_an_ending_is_plain_only_in_an_intent_whose_examples_end_so():
     texts = {"wait": ["please hold on", "one moment"], "keep": ["hold on to my table", "keep the booking"]}
     examples = [example(text, intent) for intent, own in texts.items() for text in own]
     made = plan(examples, language="en")
-    plain = {
-        one: {made.labels.intents[i] for i in g.intents}
-        for g in find_wording(made).unfinished
-        for one in g.phrases
-    }
-    assert (plain["hold", "on"], plain["my",]) == ({"wait"}, set())
-
-
-@pytest.mark.parametrize(
-    ("language", "conditional", "polite"),
-    [
-        ("en", "close the window in case it rains", "close the window if that's okay"),
-        ("de", "schließ das Fenster, wenn es regnet", "schließ das Fenster, wenn es geht"),
-        ("es", "cierra la ventana si llueve", "cierra la ventana cuando puedas"),
-        ("fr", "ferme la fenêtre s'il pleut", "ferme la fenêtre s'il te plaît"),
-        ("zh", "如果下雨就关窗", "如果可以的话请关窗"),
-    ],
-)
-def test_each_language_tells_a_condition_from_politeness(language, conditional, polite):
-    cues = read_cues(language)
-    rows = [Row(Sentence(word_forms(text)), (), i, None) for i, text in enumerate([conditional, polite])]
-    assert intents_with(rows, every(cues.conditions), cues.harmless_guards()) == (0,)
-
-
-@pytest.mark.parametrize(
-    ("language", "hedged", "plain"),
-    [
-        ("en", "I was going to cancel the table", "I was going to ask you to cancel the table"),
-        ("de", "soll ich den Termin absagen", "ich muss den Termin absagen"),
-        ("es", "estoy pensando en cancelar la cita", "quiero cancelar la cita"),
-        ("fr", "j'ai failli annuler le rendez-vous", "je veux annuler le rendez-vous"),
-        ("zh", "我可能要取消预约", "我要取消预约"),
-    ],
-)
-def test_each_language_tells_a_hedge_from_a_request(language, hedged, plain):
-    cues = read_cues(language)
-    rows = [Row(Sentence(word_forms(text)), (), i, None) for i, text in enumerate([hedged, plain])]
-    assert intents_with(rows, every(cues.hedges), cues.harmless_guards()) == (0,)
+    assert (plain_in(made, "hold", "on"), plain_in(made, "my")) == ({"wait"}, set())

@@ -19,7 +19,7 @@ from meant.text.words import Forms, find_phrases, word_forms
 
 CUES = "cues.toml"
 MAX_WORDINGS = 5000
-FILLERS = ("fillers", "openers", "lead_ins", "remarks", "links", "closers", "affirmations")
+FILLERS = ("fillers", "openers", "lead_ins", "remarks", "circumstances", "links", "closers", "affirmations")
 """The kinds of cue that add nothing to a command."""
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
@@ -69,19 +69,19 @@ Entries = Sequence[Sequence[Template]]
 Phrases = Annotated[Entries, _entries("", "by the way")]
 Rules = Annotated[Entries, _entries(r"[*_]{1,4}>[*_]*(\[\][*_]*)+", "i want * > i [don't] want *")]
 _OLD = r"(\[\]|<new>)*<old>(\[\]|<new>)*"
+_ONE_OLD = r"(\[\])?<old>(\[\])?"
 
 
 class Cues(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    language: str = ""
     common_words: str = ""
     negative_words: Phrases = ()
     guard_words: Phrases = ()
     conditions: Phrases = ()
     hedges: Phrases = ()
     unfinished: Phrases = ()
-    time_modifiers: Annotated[Entries, _entries(r"\*", "before *")] = ()
-    amount_modifiers: Annotated[Entries, _entries(r"\*", "more than *")] = ()
     guard_exceptions: Phrases = ()
     question_words: Phrases = ()
     hesitations: Phrases = ()
@@ -89,6 +89,7 @@ class Cues(BaseModel):
     openers: Phrases = ()
     lead_ins: Phrases = ()
     remarks: Phrases = ()
+    circumstances: Phrases = ()
     links: Phrases = ()
     closers: Phrases = ()
     corrections: Phrases = ()
@@ -100,7 +101,9 @@ class Cues(BaseModel):
     affirmations: Rules = ()
     questions: Rules = ()
     exclusions: Annotated[Entries, _entries(_OLD, "[not] <old> <new>")] = ()
-    exceptions: Annotated[Entries, _entries(r"(\[\])?<old>(\[\])?", "[but not] <old>")] = ()
+    exceptions: Annotated[Entries, _entries(_ONE_OLD, "[but not] <old>")] = ()
+    refusals: Annotated[Entries, _entries(f"{_ONE_OLD}|<new>", "[i'm away] <old>")] = ()
+    restrictions: Annotated[Entries, _entries(r"\[\]\*?|\*\[\]", "at [sunset]")] = ()
     answers: Annotated[Entries, _entries(r"\*", "how about *")] = ()
     background: Phrases = ()
     things: Phrases = ()
@@ -130,8 +133,11 @@ class Cues(BaseModel):
 
     def words(self, *kinds: str) -> frozenset[str]:
         """Those of these kinds of cue; by default, of all."""
-        entries = (getattr(self, kind) for kind in kinds or type(self).model_fields.keys() - {"common_words"})
+        entries = (getattr(self, kind) for kind in kinds or KINDS)
         return frozenset(word for found in entries for wording in every(found) for word in wording)
+
+
+KINDS = tuple(key for key in Cues.model_fields if key not in ("language", "common_words"))
 
 
 def draw(entries: Entries, rng: random.Random) -> Template:
@@ -149,16 +155,16 @@ def read_cues(language: str | None, own: str | None = None) -> Cues | None:
     parts += [_read_own(Path(own))] if own else []
     found: dict[str, list[object]] = {}
     for cues in parts:
-        for key in cues.model_fields_set - {"common_words"}:
+        for key in cues.model_fields_set.intersection(KINDS):
             found.setdefault(key, []).extend(getattr(cues, key))
-    return Cues().model_copy(update=found) if parts else None
+    return Cues(language=language or "").model_copy(update=found) if parts else None
 
 
 def _read_own(path: Path) -> Cues:
     try:
         return Cues.model_validate(tomllib.loads(read_text(path)))
     except ValidationError as error:
-        raise MeantError(f"{path}: {describe(error, Cues.model_fields)}") from None
+        raise MeantError(f"{path}: {describe(error, KINDS)}") from None
     except (ValueError, RecursionError) as error:
         raise MeantError(f"{path}: {error}") from None
 

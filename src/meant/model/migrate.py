@@ -56,12 +56,23 @@ def _from_2(path: Path, content: dict[str, Any]) -> tuple[dict[str, Any], dict[s
     """It kept no record of a budget, but only a budget changed its thresholds."""
     old = Manifest.model_validate(content)
     folder.verify(path, _OLD_FILES, old.checksums)
-    parts = {"wording": Wording.model_validate(content), "usage": Usage()}
+    parts = {"wording": _wording(content), "usage": Usage()}
     parts |= folder.read_part(_split_confidence, path / "confidence.npz")
     if old.model_dump(include={*_FORMAT_2_THRESHOLDS}) == _FORMAT_2_THRESHOLDS:
         return content | {"accept_from": ACCEPT_FROM, "overall_from": ACCEPT_FROM}, parts
     is_overall = old.accept_from == CONFIRM_FROM and old.overall_from > 0
     return content | {"budget": Budget(max_error=None, overall=is_overall)}, parts
+
+
+def _wording(content: dict[str, Any]) -> Wording:
+    """Its guards stood under three keys. Its modifiers are read as ranges now."""
+    negators = {"phrases": content.get("negators", ()), "intents": content.get("negative_intents", ())}
+    guards = [
+        negators | {"scope": "command"},
+        *(one | {"scope": "text"} if one.get("whole_text") else one for one in content.get("guards", ())),
+        *(one | {"scope": "end"} for one in content.get("unfinished", ())),
+    ]
+    return Wording.model_validate(content | {"guards": guards})
 
 
 def _split_confidence(file: Path) -> dict[str, Any]:

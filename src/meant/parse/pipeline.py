@@ -38,9 +38,10 @@ def _understand(model: Model, heard: Heard, found: Sequence[Sequence[Command]]) 
     classified = [classify(model, heard, versions) for versions in commands]
     agreeing = int(sum((one.agreement for one in classified[1:]), classified[0].agreement).argmax())
     results, clauses = [], []
+    asked = heard.request.expect.slots if heard.request.expect else ()
     for versions, intents in zip(commands, classified, strict=True):
         filled = read_slots(model, heard.question, versions, intents.intent, agreeing, len(commands) == 1)
-        filled = account_for_words(model, filled, intents.intent)
+        filled = account_for_words(model, filled, intents.intent, asked)
         results.append(decide(model, intents, filled, heard.reasons + reasons))
         clauses.append(filled.command.clause)
     return results[0] if len(results) == 1 else several(results, clauses)

@@ -26,6 +26,8 @@ class Cue(IntEnum):
     """Between two commands."""
     START = 7
     """The first of a command that follows another with no word between."""
+    RESTRICTION = 8
+    """Saying when, how long or how much, so that the command is not the same without it."""
 
 
 class WordSpan(NamedTuple):

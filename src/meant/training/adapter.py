@@ -1,6 +1,7 @@
 """What the English encoder has learnt in advance of spoken language and slots, as a low-rank difference.
 
-`python -m adapter` makes it, from the Schema-Guided Dialogue corpus (Rastogi et al. 2020, CC BY-SA 4.0).
+`python -m adapter` makes it, from the Schema-Guided Dialogue corpus (Rastogi et al. 2020, CC BY-SA 4.0) and
+MultiDoGO (Peskov et al. 2019, CDLA-Permissive-1.0).
 """
 
 from collections.abc import Mapping

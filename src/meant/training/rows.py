@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,12 @@ from meant.text.words import Forms, split_words
 
 NO_INTENT = -1
 """Of out-of-scope text, where the examples have no class for it. Its target is even odds."""
+
+# Labels that leave a choice of two cues.
+VALUE = -1
+"""Of a slot's word, which may be plain or a restriction: it is accounted for either way."""
+CHAT = -2
+"""Of a real caller's word, which may be plain or a filler."""
 
 
 @dataclass(frozen=True)
@@ -63,19 +70,28 @@ class Sentence:
 
     @property
     def word_cues(self) -> Sequence[int]:
-        return self.cues or [Cue.KEEP] * len(self)
+        tags = to_tags(self.spans or (), len(self))
+        return [cue or (VALUE if tag else Cue.KEEP) for cue, tag in zip_longest(self.cues, tags)]
 
     @property
     def is_marked(self) -> bool:
-        return any(self.cues)
+        return any(cue > Cue.KEEP for cue in self.cues)
 
     @property
     def gaps(self) -> list[int]:
         """The positions at which it can be cut without cutting a slot."""
         return [i for i in range(len(self) + 1) if not any(s.start < i < s.stop for s in self.spans or ())]
 
-    def marked(self, cue: Cue) -> "Sentence":
+    def has_preposition(self, start: int) -> bool:
+        """A short word before a value mostly is one."""
+        return start > 1 and start - 1 in self.gaps and len(self.forms[start - 1]) <= 4
+
+    def marked(self, cue: int) -> "Sentence":
         return Sentence(self.forms, self.spans, [cue] * len(self))
+
+    def without_slots(self) -> "Sentence":
+        """It then teaches cues alone."""
+        return Sentence(self.forms, None, self.word_cues)
 
     def __len__(self) -> int:
         return len(self.forms)

@@ -3,11 +3,11 @@ import re
 import numpy as np
 import pytest
 
-from meant.parse.commands.clauses import MAX_COMMANDS, split_clauses
+from meant.parse.commands.clauses import MAX_COMMANDS, meant_or_not, split_clauses
 from meant.text.tags import Cue
 from meant.text.words import split_words
 
-MARKS = dict(zip(("", "f", "r", "n", "x", "X", "j", "s"), Cue, strict=True))
+MARKS = dict(zip(("", "f", "r", "n", "x", "X", "j", "s", "t"), Cue, strict=True))
 
 
 def clauses(marked, tags=()):
@@ -17,7 +17,8 @@ def clauses(marked, tags=()):
     for row, (_, mark, unsure) in zip(scores, found, strict=True):
         row[MARKS[mark]] = 10
         row[Cue.KEEP] += 10.4 * bool(unsure)
-    return split_clauses(split_words(" ".join(word for word, *_ in found)), scores, tags or [0] * len(found))
+    words = split_words(" ".join(word for word, *_ in found))
+    return split_clauses(words, meant_or_not(scores), tags or [0] * len(found))
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,7 @@ def clauses(marked, tags=()):
         ("play jazz and/j then/j um/f call mum", ["play jazz", "call mum"]),
         ("play jazz call/s mum", ["play jazz", "call mum"]),
         ("and/j play jazz and/j", ["play jazz"]),
+        ("play jazz tomorrow/t", ["play jazz tomorrow"]),
         ("never/n mind/n", ["never mind"]),
     ],
 )
@@ -61,16 +63,16 @@ def test_a_negation_belongs_to_its_own_command():
     ("marked", "doubt"),
     [
         ("hardly/n? play jazz", "negated"),
-        ("play jazz plus/j? call mum", "another command"),
-        ("play rock/r? er/r jazz", "take words back"),
-        ("play jazz actually/r leave it", "take words back"),
-        ("play anything/x but/x that", "rule a value out"),
+        ("play jazz plus/j? call mum", "several_commands"),
+        ("play rock/r? er/r jazz", "correction"),
+        ("play jazz actually/r leave it", "correction"),
+        ("play anything/x but/x that", "correction"),
     ],
 )
 def test_a_likely_other_reading_is_a_risk(marked, doubt):
     (clause,) = clauses(marked)
     assert clause.risk > 0.3
-    assert doubt in clause.doubt
+    assert clause.doubt.code == doubt
 
 
 def test_commands_past_the_limit_stay_in_the_last():

@@ -51,6 +51,14 @@ class Clause(NamedTuple):
         return self._replace(risk=max(self.risk, 0.5), doubt=_DOUBTS[1])
 
 
+def meant_or_not(cue_scores: Floats) -> Floats:
+    """The scores without those of restrictions, which are meant as plain words are."""
+    scores = cue_scores[:, : Cue.RESTRICTION].copy()
+    for restricting in cue_scores.T[Cue.RESTRICTION :]:
+        np.logaddexp(scores[:, Cue.KEEP], restricting, out=scores[:, Cue.KEEP])
+    return scores
+
+
 def is_plain(cue_scores: Floats) -> bool:
     return bool((cue_scores[:, 1:] - cue_scores[:, :1]).max() < -_PLAIN_BY)
 
@@ -82,7 +90,7 @@ def split_clauses(words: Sequence[Word], cue_scores: Floats, tags: Sequence[int]
 
 def _likeliest(probabilities: NDArray[np.float64]) -> list[int]:
     """A word is first kept or dropped, since the reasons for dropping it may share the vote."""
-    is_kept = np.isin(np.arange(len(Cue)), _KEPT)
+    is_kept = np.isin(np.arange(probabilities.shape[1]), _KEPT)
     keeps = probabilities[:, is_kept].sum(1) > 0.5
     cues: list[int] = np.where(is_kept == keeps[:, None], probabilities, -1).argmax(1).tolist()
     return cues

@@ -11,7 +11,7 @@ from meant.model.graphs import Floats
 from meant.model.manifest import CONFIRM_FROM
 from meant.model.store import Model
 from meant.model.wording import Wording
-from meant.parse.commands.clauses import Clause, is_plain, split_clauses
+from meant.parse.commands.clauses import Clause, is_plain, meant_or_not, split_clauses
 from meant.parse.commands.command import Command, forms_of
 from meant.parse.commands.scores import score
 from meant.text.tags import Cue
@@ -28,11 +28,7 @@ def find_commands(
     """A plain text is encoded once. Any other has each command encoded again, by itself."""
     whole = model.graphs.encode(tokens, profile)
     hesitant = _hesitations(model.wording, text, words)
-    if (
-        whole.cue_scores is None
-        or (is_plain(whole.cue_scores) and not hesitant)
-        or model.was_trained_on(text)
-    ):
+    if whole.cue_scores is None or (is_plain(scores := meant_or_not(whole.cue_scores)) and not hesitant):
         return [Command(text, Clause.whole(words), whole)]
     encoded = {forms_of(words): whole}
 
@@ -42,7 +38,7 @@ def find_commands(
         return Command(text, clause, encoded[forms], edited=len(forms) < len(words))
 
     tags = whole.tag_scores.argmax(1).tolist()
-    scores = _check_fillers(model.wording, forms_of(words), whole.cue_scores)
+    scores = _check_fillers(model.wording, forms_of(words), scores)
     for i in hesitant:
         if scores[i].argmax() in (Cue.KEEP, Cue.FILLER):
             scores[i, Cue.FILLER] = scores[i].max() + _PAUSE

@@ -22,9 +22,7 @@ def exclude(corpus: Corpus) -> Augmentation:
         if not (said.spans and template):
             return []
         tag, start, stop = rng.choice(said.spans)
-        # A short word before a value is mostly its preposition, which may be said again.
-        short = start - 1 in said.gaps and start > 1 and len(said.forms[start - 1]) <= 4
-        back = start - (short and rng.random() < 0.5)
+        back = start - (said.has_preposition(start) and rng.random() < 0.5)  # It may be said again.
         value = Sentence.value(corpus.draw_other_value(row.intent, tag, said.forms[start:stop], rng), tag)
         old = said[back:start].marked(Cue.EXCLUSION) + value.marked(Cue.EXCLUDED)
         phrase = fill(template, Cue.EXCLUSION, named={"<old>": old, "<new>": said[back:stop]})

@@ -32,6 +32,6 @@ def join(corpus: Corpus) -> Augmentation:
         for _ in range(rng.choices((1, 2, 3), (85, 12, 3))[0]):
             other = another(rng.random() < (0.6 if len(row.typed) < 4 else 0.1), rng)
             sentence = joined(sentence, other, rng) if rng.random() < 0.5 else joined(other, sentence, rng)
-        return [row.saying(Sentence(sentence.forms, None, sentence.cues), with_intent=False)]
+        return [row.saying(sentence.without_slots(), with_intent=False)]
 
     return augment

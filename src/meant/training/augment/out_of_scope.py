@@ -14,8 +14,7 @@ def out_of_scope(corpus: Corpus) -> Augmentation:
     uses = Counter((form, row.intent) for row in corpus.rows for form in set(row.typed.forms))
     common = {key for key, count in uses.items() if count >= max(3, sizes[key[1]] / 4)}
     spread = Counter(form for form, _ in common)
-    # Every other sentence is kept for calibration.
-    sentences, intent = plan.background[::2], plan.labels.intent_numbers.get(None, NO_INTENT)
+    sentences, intent = plan.background, plan.labels.intent_numbers.get(None, NO_INTENT)
 
     def augment(row: Row, rng: random.Random) -> list[Row]:
         said = row.typed

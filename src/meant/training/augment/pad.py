@@ -26,7 +26,7 @@ def pad(corpus: Corpus) -> Augmentation:
             _, start, stop = rng.choice([*(said.spans or ()), (0, 0, len(said))])
             at = rng.randrange(start, stop)
             cut = said[:at] + maybe(cues.fillers, 1) + said[at:]
-            said = cut if at in said.gaps else Sentence(cut.forms, None, cut.cues)
+            said = cut if at in said.gaps else cut.without_slots()
         before = maybe(cues.openers, 0.55) + maybe(cues.fillers, 0.2) + maybe(cues.openers, 0.25)
         if remark := maybe(cues.remarks, 0.2):
             more = maybe(cues.remarks, 0.4)
