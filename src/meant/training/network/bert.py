@@ -8,13 +8,13 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
-from torch.nn.functional import dropout, linear, scaled_dot_product_attention
+from torch.nn.functional import dropout, linear
 
 from meant.training.network.attention import masked_softmax
 
 Apply = Callable[[Sequence[nn.Linear], Tensor], Tensor]
 
+# Among sentences of fewer tokens, padding costs less than another call does.
 _SHORT = 12
 
 
@@ -31,15 +31,11 @@ def first_position(model: Any) -> int:
 
 def _attend(joined: Tensor, heads: int, mask: Tensor | None, dropped: float) -> Tensor:
     """`joined` is sentences by tokens by query, key and value."""
-    joined, mask = joined if joined.is_cuda else joined.float(), None if mask is None else mask[:, None, None]
-    query, key, value = joined.unflatten(-1, (3, heads, -1)).permute(2, 0, 3, 1, 4)
-    if joined.is_cuda:
-        # cuDNN's kernel would be built anew for each shape.
-        with sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
-            mixed = scaled_dot_product_attention(query, key, value, mask, dropped)
-    else:  # On sentences this short, the CPU's fused kernel is the slower by far.
-        weights = masked_softmax(query * query.shape[-1] ** -0.5 @ key.transpose(2, 3), mask)
-        mixed = dropout(weights, dropped) @ value
+    query, key, value = joined.float().unflatten(-1, (3, heads, -1)).permute(2, 0, 3, 1, 4)
+    # On sentences this short, torch's fused kernel is the slower by far.
+    scores = query * query.shape[-1] ** -0.5 @ key.transpose(2, 3)
+    weights = masked_softmax(scores, None if mask is None else mask[:, None, None])
+    mixed: Tensor = dropout(weights, dropped) @ value
     return mixed.transpose(1, 2).flatten(2)
 
 
@@ -132,9 +128,6 @@ class PackedPass:
         self._kept: dict[nn.Linear, tuple[Tensor, Tensor]] = {}
 
     def _apply_in_bfloat16(self, parts: Sequence[nn.Linear], states: Tensor) -> Tensor:
-        if states.is_cuda:
-            weight, bias = (_joined([getattr(part, name) for part in parts]) for name in ("weight", "bias"))
-            return linear(states.bfloat16(), weight.bfloat16(), bias.bfloat16())
         if parts[0] not in self._kept:
             whole = torch.cat([part.weight.detach() for part in parts])
             self._kept[parts[0]] = whole.bfloat16(), whole
@@ -142,14 +135,10 @@ class PackedPass:
         return linear(states.bfloat16(), weight, _joined([part.bias for part in parts]).bfloat16())
 
     def __call__(self, model: Any, ids: Tensor, mask: Tensor) -> Tensor:
-        # On a GPU, a call costs more than padding does.
-        parts = [(torch.arange(len(ids), device=ids.device), ids.shape[1])] if ids.is_cuda else None
-        parts = parts or _of_like_length(mask)
-        masks, cells = (
-            [mask[rows, :width] for rows, width in parts],
-            torch.arange(ids.numel(), device=ids.device),
-        )
-        cells = torch.cat([cells.view_as(ids)[rows, :width].flatten() for rows, width in parts])
+        parts, grid = _of_like_length(mask), torch.arange(ids.numel(), device=ids.device).view_as(ids)
+        masks = [mask[rows, :width] for rows, width in parts]
+        # The parts lie end to end. `cells` says where each cell is in the batch, `kept` which are tokens.
+        cells = torch.cat([grid[rows, :width].flatten() for rows, width in parts])
         kept = torch.cat([part.flatten() for part in masks]).nonzero()[:, 0]
         # oneDNN prepares its kernels anew for each shape, so only a few token counts are allowed to occur.
         count, spare = len(kept), -len(kept) % 32
@@ -162,11 +151,11 @@ class PackedPass:
         states = model.embeddings(input_ids=ids.flatten()[cells[kept]][None], position_ids=positions[None])[0]
         for layer in model.encoder.layer:
             joined = spread(self._apply(_query_key_value(layer), states), places, len(cells) + 1)
-            grids = joined.split([*(part.numel() for part in masks), 1])
+            blocks = joined.split([*(part.numel() for part in masks), 1])
             heads, dropped = model.config.num_attention_heads, layer.attention.self.dropout.p * layer.training
             attended = [
-                _attend(grid.view(*part.shape, -1), heads, part, dropped).flatten(0, 1)
-                for grid, part in zip(grids, masks, strict=False)
+                _attend(block.view(*part.shape, -1), heads, part, dropped).flatten(0, 1)
+                for block, part in zip(blocks, masks, strict=False)
             ]
             states = _rest_of_layer(layer, _joined(attended).index_select(0, kept), states, self._apply)
         return spread(states[:count], cells[kept[:count]], ids.numel()).view(*ids.shape, -1)
