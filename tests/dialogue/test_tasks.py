@@ -148,6 +148,11 @@ def test_a_bare_no_finds_the_wrong_value_by_its_name_or_one_by_one(line, booking
     assert booking.say("no").slot == "day"
 
 
+@pytest.mark.parametrize("words", ["wrong time", "no, the time", "no, the time isn't right"])
+def test_a_complaint_about_a_value_begins_no_other_task(booking, words):
+    assert (booking.say(words, intent="hours").intent, booking.turn.slot) == ("book", "time")
+
+
 def test_a_ruled_out_day_is_not_taken_later(call):
     call.say("book but I'm away Friday", intent="book", excluded={"day": "Friday"})
     assert call.say("Friday", day="Friday").slot == "day"
@@ -318,4 +323,4 @@ def test_the_caller_can_leave_at_any_time(booking, words, do):
 
 def test_a_caller_who_twice_does_not_know_is_handed_over(tracking):
     assert tracking.say("I haven't got one").slot == "code"
-    assert tracking.say("no idea").do == "handover"
+    assert tracking.say("no I don't have any number", intent="move").do == "handover"

@@ -61,7 +61,7 @@ def _answer_open(call: Call, said: Said) -> Outcome:
         return "end"
     if is_last and kinds & NO and result.decision != "accept" and not result.slots:
         return "end"
-    is_request = result.intent in call.script.tasks and not answer
+    is_request = not answer and (said.opening.wish or result.decision == "accept")
     return "stall" if said.is_only_reply and not is_request else take_values(call, said, ())
 
 

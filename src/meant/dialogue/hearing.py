@@ -13,6 +13,8 @@ from meant.parse.replies import Opening, read_opening, settle
 from meant.parse.result import Result
 from meant.text.marks import spoken_words
 
+_SHORT_WORDS = 3
+
 
 class Part(NamedTuple):
     """A phrase of a phrasebook, or a run of other words, whose `kind` is `None`."""
@@ -40,6 +42,16 @@ class Said:
     def is_only_reply(self) -> bool:
         return self.opening.rest is None
 
+    @property
+    def is_fragment(self) -> bool:
+        """Whether the reply leaves too little to be a request, as "wrong number" leaves "number"."""
+        is_cut = self.rests[0] != self.text and (self.opening.wish or self.opening.kinds & {"bad", "not"})
+        return bool(is_cut) and self.is_short
+
+    @property
+    def is_short(self) -> bool:
+        return len(spoken_words(self.rests[0])) <= _SHORT_WORDS
+
 
 def hear(call: Call, event: Event) -> Said:
     guesses, asked = event.guesses, call.state.asked.kind
@@ -50,7 +62,9 @@ def hear(call: Call, event: Event) -> Said:
         openings += [read_opening(call.language, one.text, spoken_words(one.text)) for one in guesses[1:]]
     opening = settle(openings, weights, bool(doubts))
     # The "no" of "no, Thursday" refuses what was read back, and the "one" of "one moment" is no number.
-    if opening.rest and (opening.wish or (opening.answer and asked in (*READ_BACKS, "intent"))):
+    # But "I don't know where my parcel is" is a request as it stands.
+    is_wish = opening.wish and (call.task or opening.wish != "dont_know")
+    if opening.rest and (is_wish or (opening.answer and asked in (*READ_BACKS, "intent"))):
         guesses = tuple(
             Hypothesis(guess.text[one.rest or 0 :], guess.score, guess.confidence)
             for guess, one in zip(guesses, openings, strict=True)

@@ -69,7 +69,11 @@ def _correct(call: Call, task: Task, said: Said, is_refused: bool) -> Outcome | 
     """`None` where the words change nothing."""
     asked, before = call.state.asked, task.values()
     keys = [asked.slot] if asked.slot else list(before)
-    outcome = take_values(call, said, keys)
+    # "The tracking number is wrong" is no request to track a parcel, whatever the parser makes of it.
+    is_complaint = asked.kind == "which" or kinds_in(call.language, REPLIES, said.text) & {"bad", "not"}
+    wrong = None if asked.slot else wrong_slot(call, said, keys, is_refused)
+    is_about_value = (is_complaint or said.is_short) if wrong else (is_complaint and asked.slot)
+    outcome = take_values(call, said, keys, may_switch=not is_about_value)
     if call.task is not task:
         return outcome
     changed = [key for key, value in before.items() if not same(task.held(key).value, value)]
@@ -78,12 +82,10 @@ def _correct(call: Call, task: Task, said: Said, is_refused: bool) -> Outcome | 
             pool.refuse(call, task, key, before[key])
     if changed or outcome == "progress":
         return "progress"
-    if asked.slot or not (wrong := wrong_slot(call, said, keys, is_refused)):
-        return None
-    if is_refused:
-        return _refuse(call, task, wrong)
-    pool.clear(call, task, wrong)  # "Can I change the day?"
-    return "progress"
+    if wrong and not is_refused:  # "Can I change the day?"
+        pool.clear(call, task, wrong)
+        return "progress"
+    return _refuse(call, task, wrong) if wrong else None
 
 
 def _refuse(call: Call, task: Task, key: str) -> Outcome:

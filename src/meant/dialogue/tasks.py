@@ -36,6 +36,8 @@ def _take(call: Call, said: Said, command: Result, served: list[Task], skip: Con
         if is_sure and not said.is_only_reply:
             call.note("cannot")
         return "miss"
+    if task and said.is_fragment:
+        return "miss"
     if command.negated:
         return give_up(call, intent) if is_sure else "miss"
     is_worth_asking = intent not in call.state.unwanted and (

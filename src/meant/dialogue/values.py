@@ -12,11 +12,13 @@ from meant.dialogue.state import Task
 from meant.dialogue.tasks import take_commands
 
 
-def take_values(call: Call, said: Said, keys: Sequence[str]) -> Outcome:
+def take_values(call: Call, said: Said, keys: Sequence[str], *, may_switch: bool = True) -> Outcome:
     """`keys` are the slots under discussion, whose values the caller may edit or add to."""
     task, asked = call.task, call.state.asked.slot
     if task and (_edit(call, task, said, keys) or (asked and _dictate(call, task, asked, said))):
         return "progress"
+    if task and not may_switch and said.result.intent != task.intent and not said.result.slots:
+        return "miss"
     if not (shift := find_shift(call, said)):
         return take_commands(call, said)
     inside = [slot for slot in said.result.slots if slot.start < shift.end and shift.start < slot.end]

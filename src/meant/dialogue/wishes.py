@@ -72,4 +72,5 @@ def _brings_something(call: Call, said: Said) -> bool:
     is_task = result.intent in call.script.tasks
     if call.task:
         is_task = is_task and result.decision == "accept" and result.intent != call.task.intent
+        is_task = is_task and not said.is_fragment and said.opening.wish != "dont_know"
     return is_task or any(slot.value and slot.type not in (None, "name") for slot in result.slots)
