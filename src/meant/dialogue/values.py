@@ -17,10 +17,9 @@ def take_values(call: Call, said: Said, keys: Sequence[str], *, may_switch: bool
     task, asked = call.task, call.state.asked.slot
     if task and (_edit(call, task, said, keys) or (asked and _dictate(call, task, asked, said))):
         return "progress"
-    if task and not may_switch and said.result.intent != task.intent and not said.result.slots:
-        return "miss"
     if not (shift := find_shift(call, said)):
-        return take_commands(call, said)
+        is_other = task and said.result.intent != task.intent and not said.result.slots
+        return "miss" if is_other and not may_switch else take_commands(call, said)
     inside = [slot for slot in said.result.slots if slot.start < shift.end and shift.start < slot.end]
     outcome = take_commands(call, said, skip=[shift.key, *(key_of(call, slot) for slot in inside)])
     if (task := call.task) and shift.key in (*call.needs(task), *task.slots):
