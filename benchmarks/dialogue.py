@@ -167,15 +167,15 @@ def main(
 ) -> None:
     """Measure what is not saved yet. Each seed trains three small models."""
     keep, parcel = partial(once, results / "dialogue.json"), data / "parcel"
+    for source in _SOURCES:
+        keep(f"dstc2 {source}", partial(measure_replies, rows(data / "dstc2" / "test.jsonl"), source))
+    keep("time", lambda: measure_time(open_line(parcel, 0, work), rows(parcel / "calls.jsonl")))
     for seed in SEEDS:
         for folder, name in (parcel, "calls"), (GARAGE, "calls"), (GARAGE, "fresh"):
             keep(f"{folder.name} {name} {seed}", partial(measure_calls, folder, seed, work, name))
         for title in filter(lambda title: title.startswith("evi"), _TITLES):
             _, key, *listed = title.split()
             keep(f"{title} {seed}", partial(measure_evi, data / "evi", seed, work, key, bool(listed)))
-    for source in _SOURCES:
-        keep(f"dstc2 {source}", partial(measure_replies, rows(data / "dstc2" / "test.jsonl"), source))
-    keep("time", lambda: measure_time(open_line(parcel, 0, work), rows(parcel / "calls.jsonl")))
     print(render(results))
 
 
