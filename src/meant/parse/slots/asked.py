@@ -50,7 +50,7 @@ class Asked:
         # A name would take in the words around it, and the start of a code would pass for a piece.
         found.sort(key=lambda one: len(one[0]) if self.kind == "name" else one[1].value is None)
         if not (same := [run for run, value in found if value[:2] == found[0][1][:2]]):
-            return ()
+            return words if self._is_mention(text, words) else ()
         return words[same[-1 if self.kind in SPELT_TYPES else 0].start : min(run.stop for run in same)]
 
     def whole(self, text: str, words: Sequence[Word], is_answer: bool) -> range:
@@ -61,11 +61,11 @@ class Asked:
         return [run for run in runs if self._value(self.name, text, words, run) == value][-1]
 
     def is_all_of(self, text: str, words: Sequence[Word]) -> bool:
-        """Whether the words are its value, or are about it and have none, as `no one` has."""
-        run = range(len(words))
-        return bool(self.vouched(text, words, run)) or (
-            self.kind not in SPELT_TYPES and run in self.mentions(text, words)
-        )
+        return bool(self.vouched(text, words, range(len(words)))) or self._is_mention(text, words)
+
+    def _is_mention(self, text: str, words: Sequence[Word]) -> bool:
+        """Words may be of the slot's type and have no value, as `no one` and `every Friday` are."""
+        return self.kind not in SPELT_TYPES and range(len(words)) in self.mentions(text, words)
 
     def may_be_talk(self, slot: Slot, text: str, words: Sequence[Word]) -> bool:
         """Whether nothing but the question makes this a name: no list, spelling, introduction or capitals."""
