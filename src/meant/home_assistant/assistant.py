@@ -9,7 +9,7 @@ from meant.errors import MeantError
 from meant.home_assistant import speech
 from meant.home_assistant.drafts import Declined, Draft
 from meant.home_assistant.exact import ExactMatcher
-from meant.home_assistant.grammar import Grammar
+from meant.home_assistant.grammar import RESPONSE, Grammar
 from meant.home_assistant.home import TARGETS, Home
 from meant.home_assistant.names import Names
 from meant.home_assistant.reading import Reader
@@ -199,9 +199,11 @@ class Assistant:
             drafts = self._reader.read(intent, words, result.slots)
         except Declined as declined:
             return declined
+        # The templates settle a second command and the choice of reply, which lower the model's estimate.
+        settled = any(one.code == "several_commands" or one.slot == RESPONSE for one in result.reasons)
         for draft in drafts:
             draft.doubts += _doubts(result)
-            if result.overall_confidence is not None and result.confidence:
+            if result.overall_confidence is not None and result.confidence and not settled:
                 draft.slots_right = result.overall_confidence / result.confidence
         return drafts
 
