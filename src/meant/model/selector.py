@@ -42,7 +42,9 @@ class Evidence(NamedTuple):
 
 
 def _known(weights: dict[str, float]) -> dict[str, float]:
-    return {name: weight for name, weight in weights.items() if name in Evidence._fields}  # TEMP
+    if unknown := weights.keys() - set(Evidence._fields):
+        raise ValueError(f"has a weight for {min(unknown)!r}, which is no evidence")
+    return weights
 
 
 Weights = Annotated[dict[str, float], AfterValidator(_known)]
