@@ -46,6 +46,7 @@ def reader(slots, lists=None, language="en", uses=None):
     size = 2 * count + 1
     decoder = SlotDecoder(np.zeros((2, size)), np.zeros(size), np.zeros((size, size)), np.zeros(size))
     parts = {"lexicon": lexicon(), "words": {}, "lists": check_lists(lists), "usage": Usage(slots=uses or {})}
+    parts["wording"] = SimpleNamespace(filler_words={"please"})
     return SlotReader(SimpleNamespace(manifest=manifest, decoder=decoder, **parts))
 
 

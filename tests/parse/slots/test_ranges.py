@@ -110,6 +110,8 @@ def test_a_slot_is_filled_twice_only_where_an_example_does_it(marked, kind, repe
         ("for [ten](a) dollars", "a", ("=person",), False),
         ("to [ten](a) percent", "a", (), True),
         ("for [two dogs](a)", "a", ("=person",), False),
+        ("for [two](a) dogs", "a", ("=person",), False),
+        ("for [two](a) please", "a", ("=person",), True),
         ("for [one crate](a)", "a", ("crat",), True),
     ],
 )

@@ -66,7 +66,11 @@ def test_a_number_that_two_slots_share_is_doubted():
 
 @pytest.mark.parametrize(
     ("marked", "expected"),
-    [("for [10](count) pm", {"hour": "22:00:00"}), ("for [8](count)/[26/27](hour)", {"day": "2027-08-26"})],
+    [
+        ("for [10](count) pm", {"hour": "22:00:00"}),
+        ("for [10pm](count)", {"hour": "22:00:00"}),
+        ("for [8](count)/[26/27](hour)", {"day": "2027-08-26"}),
+    ],
 )
 def test_a_number_that_is_part_of_a_time_or_a_date_is_no_count(marked, expected):
     assert values(read(marked, {"count": "number", "hour": "time", "day": "date"})) == expected

@@ -22,7 +22,7 @@ from meant.parse.slots.moments import settle_moments
 from meant.parse.slots.ranges import settle_ranges
 from meant.parse.slots.repeats import settle_repeats
 from meant.parse.slots.spans import SpanRepair
-from meant.parse.slots.units import doubt_unit
+from meant.parse.slots.units import doubt_unit, with_noun
 from meant.reasons import Doubt, Reason
 from meant.text.fields import SlotType
 from meant.text.tags import WordSpan
@@ -61,6 +61,7 @@ class SlotReader:
         self._manifest, self._decoder = model.manifest, model.decoder
         self._lexicon, self._known = model.lexicon, model.words
         self._usage, self._language = model.usage, load_language(model.manifest.language)
+        self._talk = model.wording.filler_words
         self.names = tuple(dict.fromkeys(label.name for label in model.manifest.slots))
         self._lists = self._indexed(model.lists)
 
@@ -230,8 +231,19 @@ class SlotReader:
         settle_moments(drafts, typed)
         for draft in drafts.slots:
             if draft.value and not draft.doubt:
-                draft.doubt = _doubt_kind(draft.value, typed[draft.tag])
+                draft.doubt = self._doubt_kind(drafts, draft, draft.value, typed[draft.tag])
         return reasons
+
+    def _doubt_kind(self, drafts: Drafts, draft: Draft, value: Value, slot: TypedSlot) -> Doubt | None:
+        """Whether it is a kind of value that the slot does not hold."""
+        if isinstance(value.value, dict) and not slot.takes_ranges:
+            return Doubt("range", "is a range, and the slot takes one value")
+        if slot.kind == "number" and not value.unit and not value.measure:
+            value = (
+                with_noun(drafts, draft, slot, lambda form: form in self._known or form in self._talk)
+                or value
+            )
+        return doubt_unit(value, slot) if slot.kind == "number" else None
 
     def _slot(self, text: str, draft: Draft, intent: int, now: datetime | None) -> Slot:
         name, role, group = self._manifest.label(draft.tag, intent)
@@ -271,10 +283,3 @@ class SlotReader:
                     doubt=Doubt("misheard", f"was read as {excerpt(mended)}, which sounds the same")
                 )
         return Value(None, doubt=why_unread(kind, text, context))
-
-
-def _doubt_kind(value: Value, slot: TypedSlot) -> Doubt | None:
-    """Whether it is a kind of value that the slot does not hold."""
-    if isinstance(value.value, dict) and not slot.takes_ranges:
-        return Doubt("range", "is a range, and the slot takes one value")
-    return doubt_unit(value, slot) if slot.kind == "number" else None

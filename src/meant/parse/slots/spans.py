@@ -212,8 +212,9 @@ class SpanRepair:
         """What is left out must be another slot's, or words that the tagger was unsure of."""
         _, kind, context, _ = self._typed[draft.tag]
         own = sorted(self._finder.find(kind, tokens, context, span), key=lambda m: m.start - m.end)
-        choices: Sequence[Mention | None] = own or (None,)
-        partings = [(kept, *self._parted(draft, tokens[span.start : span.stop], kept)) for kept in choices]
+        partings = [
+            (kept, *self._parted(draft, tokens[span.start : span.stop], kept)) for kept in (*own, None)
+        ]
         kept, others, dropped = min(
             partings, key=lambda one: (not all(map(self._unfilled, one[1])), len(one[2]))
         )

@@ -1,8 +1,10 @@
 """Whether a number counts what its slot counts: `two minutes` are no people."""
 
+from collections.abc import Callable
+
 from meant.errors import excerpt
 from meant.model.usage import title
-from meant.parse.slots.drafts import TypedSlot
+from meant.parse.slots.drafts import Draft, Drafts, TypedSlot
 from meant.reasons import Doubt
 from meant.text.words import Forms
 from meant.values.agreement import name_words
@@ -33,6 +35,16 @@ def units_near(before: Forms, said: Forms, after: Forms, context: Context) -> se
     return {
         unit for words in phrases for unit in units_of(read_text("number", " ".join(words), context), context)
     }
+
+
+def with_noun(drafts: Drafts, draft: Draft, slot: TypedSlot, is_known: Callable[[str], bool]) -> Value | None:
+    """Where a slot has a measure, a strange word after its number is taken for the unit: `two dogs`."""
+    has_measure = any(unit.startswith(MEASURE) for unit in slot.use.units or ())
+    word = next((word for word in drafts.words if word.start >= draft.end), None)
+    if not has_measure or not word or is_known(word.form) or word.end > drafts.room(draft)[1]:
+        return None
+    value = read_text("number", drafts.text[draft.start : word.end], slot.context)
+    return value if value and value.unit and drafts.text[draft.end : word.start].isspace() else None
 
 
 def doubt_unit(value: Value, slot: TypedSlot) -> Doubt | None:
