@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_serializer
 
 from meant.model.parts import Record
+from meant.text.fields import Language
 from meant.text.words import Forms
 
 Phrases = tuple[Annotated[Forms, Field(min_length=1)], ...]
@@ -27,6 +28,8 @@ class Guard(BaseModel):
 
 
 class Wording(Record):
+    language: Language = "en"
+    """That of the cues, which may have been guessed."""
     filler_words: frozenset[str] = frozenset()
     """The words of the fillers, greetings and small talk that it was trained on."""
     hesitations: frozenset[str] = frozenset()

@@ -29,6 +29,7 @@ def find_wording(plan: Plan) -> Wording:
         for start, stop in _places(row.typed.forms, guard.phrases, guard.scope, exceptions)
     }
     return Wording(
+        language=cues.language or plan.config.language,
         filler_words=cues.words(*FILLERS),
         hesitations=cues.words("hesitations") - meant,
         negative_words=cues.harmless_negatives(),

@@ -31,7 +31,7 @@ def reasons(marked, examples=("book a table on [friday](day)",), language="en", 
     words = split_words(said.text)
     scores = np.zeros((len(words), len(Cue)), dtype=np.float32)
     scores[:, Cue.RESTRICTION] = [
-        1 if re.match("[A-Z]{2}", said.text[w.start : w.end]) else -1 for w in words
+        9 if re.match("[A-Z]{2}", said.text[w.start : w.end]) else -3 for w in words
     ]
     command = Command(said.text, Clause.whole(words), Encoded(None, None, scores))
     slots = tuple(Slot(s.name, "", s.start, s.end, "", 1.0) for s in said.slots)
@@ -44,6 +44,20 @@ def test_a_restriction_is_accounted_for_by_a_slot_that_the_intent_has_or_that_wa
     assert reasons("book a table EVERY OTHER [FRIDAY](day)") == [("unused_words", "EVERY OTHER")]
     assert reasons("book a table at [SIX](time)") == [("unused_words", "SIX")]
     assert reasons("book a table at [SIX](time)", asked=["time"]) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "later", "plain"),
+    [
+        ("en", "tomorrow", "now today yesterday"),
+        ("de", "Freitag", "jetzt heute gestern"),
+        ("es", "mañana", "ahora hoy ayer"),
+        ("fr", "demain", "maintenant hier"),
+    ],
+)
+def test_a_later_time_is_left_over_though_the_network_leans_against_it(language, later, plain):
+    assert reasons(f"book {later}", language=language) == [("unused_words", later)]
+    assert reasons(f"book {plain}", language=language) == []
 
 
 def test_in_a_story_only_a_condition_counts_far_from_the_request_and_its_slots():
@@ -74,6 +88,7 @@ def test_one_example_among_many_excuses_only_its_own_wording():
         ("fr", "condition", "ferme la fenêtre s'il pleut", "ferme la fenêtre s'il te plaît"),
         ("zh", "condition", "如果下雨就关窗", "如果可以的话请关窗"),
         ("en", "unused_words", "I was going to book the table", "I was going to ask you to book the table"),
+        ("en", "unused_words", "I might book", "I might as well book"),
         ("de", "unused_words", "soll ich den Tisch buchen", "ich muss den Tisch buchen"),
         ("es", "unused_words", "estoy pensando en reservar", "quiero reservar"),
         ("fr", "unused_words", "j'ai failli réserver", "je veux réserver"),

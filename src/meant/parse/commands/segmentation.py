@@ -81,7 +81,7 @@ def _check_fillers(wording: Wording, forms: Forms, cue_scores: Floats) -> Floats
     """The scores, less sure of a filler where dropping it wrongly would change the command.
 
     A name may look like one, so a filler needs a word that fillers have, or must be a repetition. A polite
-    negation may look like one, as in "I'd prefer it if you didn't".
+    negation may look like one, as in "I'd prefer it if you didn't", but not with known words and no negative.
     """
     scores, is_filler = cue_scores.copy(), cue_scores.argmax(1) == Cue.FILLER
     for marked, group in groupby(range(len(forms)), is_filler.item):
@@ -92,6 +92,8 @@ def _check_fillers(wording: Wording, forms: Forms, cue_scores: Floats) -> Floats
         if said.isdisjoint(wording.filler_words) and said.isdisjoint(forms[stop : stop + 3]):
             scores[start:stop, Cue.KEEP] = scores[start:stop, Cue.FILLER]
             scores[start:stop, Cue.FILLER] = -np.inf
+        elif said <= wording.filler_words and said.isdisjoint(wording.negative_words):
+            scores[start:stop, Cue.NEGATION] = -np.inf
         for i in positions[-4:] if stop < len(forms) else ():
             if forms[i] in wording.negative_words and forms[i + 1] not in wording.negative_words[forms[i]]:
                 scores[i, Cue.NEGATION] = cue_scores[i, Cue.FILLER] - 0.5

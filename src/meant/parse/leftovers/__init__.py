@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from meant.errors import excerpt
 from meant.model.store import Model
-from meant.parse.leftovers.finding import Leftover, guarded, restricting
+from meant.parse.leftovers.finding import Leftover, carved_out, guarded, restricting
 from meant.parse.slots.reading import Filled
 from meant.reasons import Reason
 from meant.text.marks import spoken_words
@@ -30,7 +30,7 @@ def account_for_words(model: Model, filled: Filled, intent: int, asked: Collecti
 
 def _leftovers(model: Model, filled: Filled, intent: int, asked: Collection[str]) -> list[Leftover]:
     command = filled.command
-    found = [*restricting(model, filled, intent, asked), *guarded(model, filled, intent)]
+    found = [*restricting(model, filled, intent, asked), *carved_out(filled), *guarded(model, filled, intent)]
     if not found or len(words := spoken_words(command.text)) <= 2 * _REACH:
         return found
     telling = max(command.clause.words, key=lambda word: model.ngrams.scores((word.form,))[intent])

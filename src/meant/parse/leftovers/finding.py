@@ -7,6 +7,7 @@ from typing import NamedTuple
 from meant.model.store import Model
 from meant.model.wording import Scope
 from meant.parse.commands.command import forms_of
+from meant.parse.leftovers.times import later_times
 from meant.parse.result import Slot
 from meant.parse.slots.reading import Filled
 from meant.reasons import Code
@@ -15,8 +16,9 @@ from meant.text.tags import Cue
 from meant.text.words import Word, find_phrases
 
 _CODES: dict[Scope, Code] = {"text": "condition", "end": "cut_off"}
-# In log odds against a plain word. It is under even, as a wrong action is worse than a question.
-_RESTRICTS_FROM = -2.0
+# The log odds that a restriction needs are even in a command of so many words. Each word more is another
+# chance to err, and asks for more. A word that the grammar reads as a time asks for less.
+_EVEN_AT, _ODDS_A_WORD, _ODDS_OF_A_TIME = 11, 0.3, 4.0
 
 
 class Leftover(NamedTuple):
@@ -27,20 +29,32 @@ class Leftover(NamedTuple):
 
 def restricting(model: Model, filled: Filled, intent: int, asked: Collection[str]) -> Iterator[Leftover]:
     """Words such as "tomorrow". A slot that the intent never has is no account: the program won't read it."""
-    (_, clause, encoded, _), reading, _ = filled
+    (text, clause, encoded, _), reading, _ = filled
     if (scores := encoded.cue_scores) is None:
         return
-    odds = scores[:, Cue.RESTRICTION :] - scores[:, :1]
-    marked = set((odds > _RESTRICTS_FROM).nonzero()[0].tolist()) - clause.excluded
-    if not marked:
+    needed = _ODDS_A_WORD * max(len(clause.words) - _EVEN_AT, -4)
+    leads = scores[:, Cue.RESTRICTION :] - scores[:, :1] - needed
+    if not (likely := set((leads > -_ODDS_OF_A_TIME).nonzero()[0].tolist()) - clause.excluded):
         return
     manifest = model.manifest
     own = {manifest.label(tag, intent).name for tag in manifest.intent_tags[intent]}.union(asked)
     read = [*_spans([slot for slot in reading.slots if slot.name in own]), *reading.read]
-    left = {clause.words[i] for i in marked if not _is_in(clause.words[i], read)}
+    unread = {clause.words[i]: leads.item(i) for i in likely if not _is_in(clause.words[i], read)}
+    if not unread:
+        return
+    times = later_times(text, clause.start, clause.end, model.wording.language)
+    left = {word for word, lead in unread.items() if lead > 0 or _is_in(word, times)}
     for is_left, group in groupby(clause.words, left.__contains__):
         if is_left:
             yield Leftover("unused_words", (run := list(group))[0], run[-1])
+
+
+def carved_out(filled: Filled) -> Iterator[Leftover]:
+    """What is ruled out and is no value to the tagger, as in "the hall lights but not the lamp"."""
+    (_, clause, encoded, _), reading, _ = filled
+    positions = sorted(clause.excluded)
+    if positions and reading.slots and not encoded.tag_scores[positions].argmax(1).any():
+        yield Leftover("unused_words", clause.words[positions[0]], clause.words[positions[-1]])
 
 
 def guarded(model: Model, filled: Filled, intent: int) -> Iterator[Leftover]:
