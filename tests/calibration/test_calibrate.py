@@ -66,15 +66,15 @@ def test_labels_refit_the_confidence(parser, tmp_path):
 
 
 def test_logs_set_the_level(parser, run, tmp_path):
-    def share(lines):
+    def level(lines):
         (log := tmp_path / "log.txt").write_text("\n".join(lines))
         code, _, error = run("calibrate", parser.path, "--logs", log, "--output", tmp_path / "m")
         assert code == 0, error
-        return meant.load(tmp_path / "m").model.selector.out_of_scope_share
+        return meant.load(tmp_path / "m").model.selector.level
 
     wanted = [f"please {e.text}" for e in home()]
     others = [f"what does {animal} weigh in {year}" for animal in ("a whale", "an ox") for year in range(40)]
-    assert share(wanted) < parser.model.selector.out_of_scope_share < share(wanted + others)
+    assert level(wanted + others) < 0 < level(wanted)
 
 
 def test_nothing_drops_a_budget_unless_forced(parser, strict, run, tmp_path):

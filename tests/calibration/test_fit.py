@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from meant.calibration.fit import Case, fit_selector, fit_to_traffic, with_share
+from meant.calibration.fit import Case, at_level, fit_selector, level_of
 from meant.model.maths import logistic
 from meant.model.selector import Evidence, Selector
 
@@ -31,12 +31,18 @@ def test_labels_that_are_all_in_scope_leave_far_text_out_of_scope():
     assert far < 0.1 < 0.9 < near
 
 
-@pytest.mark.parametrize("share", [0.1, 0.6])
-def test_unlabelled_traffic_shows_how_much_is_out_of_scope(share):
-    fitted = fit_to_traffic(with_share(TRUE, 0.3), found := traffic(share), [1] * len(found))
-    assert fitted.out_of_scope_share == pytest.approx(share, abs=0.03)
+def test_the_level_falls_as_more_traffic_is_out_of_scope_and_does_not_pile_up():
+    few, most = (level_of(TRUE, traffic(share), [1] * 2000) for share in (0.05, 0.6))
+    assert most < 0 < few
+    assert level_of(at_level(TRUE, few), traffic(0.05), [1] * 2000) == pytest.approx(few)
+    unsure = Evidence(1.0, distance=2)
+    assert (
+        at_level(TRUE, most).estimate(unsure).confidence
+        < 0.5
+        < at_level(TRUE, few).estimate(unsure).confidence
+    )
 
 
-def test_answers_to_a_question_say_nothing_of_the_share():
-    answers = [Evidence(5.0, distance=4, answer=1.0)] * 500
-    assert fit_to_traffic(TRUE, answers, [1] * 500).out_of_scope_share == 0.5
+def test_few_requests_and_answers_to_a_question_say_little_of_the_level():
+    assert level_of(TRUE, [Evidence(5.0, distance=4, answer=1.0)] * 500, [1] * 500) == 0
+    assert 0 < level_of(TRUE, [Evidence(5.0)] * 2, [1, 1]) < 0.5

@@ -57,8 +57,8 @@ def test_a_budget_for_intents_has_no_veto_for_slots(parser):
 
 def test_the_explanation_adds_up_to_the_confidence(parser, run):
     found = json.loads(run("parse", parser.path, TEXT, "--explain", "--json")[1])
-    ((evidence, weights, probabilities),) = (one.values() for one in found["explanation"])
-    odds = sum(weight * evidence[name] for name, weight in weights["intent"].items())
+    ((evidence, weights, level, probabilities),) = (one.values() for one in found["explanation"])
+    odds = level + sum(weight * evidence[name] for name, weight in weights["intent"].items())
     assert logit(probabilities["intent"]) == pytest.approx(odds, abs=0.2)
     assert probabilities["in_scope"] * probabilities["intent"] == pytest.approx(found["confidence"], abs=1e-3)
     assert "Reasons: no_words" in run("parse", parser.path, "...", "--explain")[1]

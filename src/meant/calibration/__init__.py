@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from meant.calibration.budget import find_threshold, sentences_needed
-from meant.calibration.fit import Case, fit_selector, fit_to_traffic
+from meant.calibration.fit import Case, at_level, fit_selector, level_of
 from meant.data.examples import Dataset, Example
 from meant.errors import MeantError
 from meant.evaluation.decisions import Verdict, is_plain, judge
@@ -52,7 +52,8 @@ def calibrate(
         raise MeantError(f"{budget} rests on labels, so it takes labelled examples and not logs")
     check_output(Path(output), budget, force or max_error is not None)
     if examples is None:
-        model = set_to_traffic(parser, read_logs(*as_paths(logs)))
+        level = traffic_level(parser, read_logs(*as_paths(logs)))
+        model = replace(parser.model, selector=at_level(parser.model.selector, level))
     else:
         sentences = _unseen_sentences(parser.model, Dataset(examples).for_split("dev"))
         model = _within(budget, parser, sentences) if budget else _refitted(parser, sentences)
@@ -64,16 +65,17 @@ def as_paths(logs: Paths | None) -> list[str | os.PathLike[str]]:
     return [logs] if isinstance(logs, str | os.PathLike) else list(logs or ())
 
 
-def set_to_traffic(parser: Parser, requests: Sequence[LoggedRequest]) -> Model:
+def traffic_level(parser: Parser, requests: Sequence[LoggedRequest]) -> float:
     """A request that came many times, as a health check does, counts for a few."""
     parsed = [
         (request, result.evidence) for request, result in parse_logged(parser, requests) if result.evidence
     ]
     if not parsed:
-        logger.warning("the logs hold no request that is new to the model, so its confidence stays as it is")
+        logger.warning(
+            "the logs hold no request that is new to the model, so they say nothing of its confidence"
+        )
     counts = [request.count**0.5 for request, _ in parsed]
-    selector = fit_to_traffic(parser.model.selector, [evidence for _, evidence in parsed], counts)
-    return replace(parser.model, selector=selector)
+    return level_of(parser.model.selector, [evidence for _, evidence in parsed], counts)
 
 
 def _budget(parser: Parser, max_error: float | None, overall: bool | None) -> Budget | None:

@@ -12,11 +12,13 @@ from meant.model.selector import Evidence, Selector, log_odds
 
 Floats = NDArray[np.float64]
 
-# The precision of the Gaussian prior on a weight. Bots differ in their level far more than in their slopes.
-_LEVEL, _SLOPE = 1.0, 10.0
+# The precision of the Gaussian prior on a weight. Bots differ in their biases far more than in their slopes.
+_BIAS, _SLOPE = 1.0, 10.0
 _PRIOR_ROWS, _LEAST_OUTSIDE = 10, 0.03
 # Of unseen examples under the prior, over the bots that it comes from.
 _USUAL_LOG_ODDS, _USUAL_NGRAMS = 3.5, 1.4
+# Of traffic that needs no other level, and how the level follows its mean confidence. Chosen on dev data.
+_USUAL_CONFIDENCE, _USUAL_SHARE, _GAIN, _MOST = 0.67, 0.1, 1.5, 2.0
 
 
 class Case(NamedTuple):
@@ -30,7 +32,7 @@ class Case(NamedTuple):
     weight: float = 1.0
 
 
-def levelled(prior: Selector, inside: Sequence[Evidence], has_ngrams: bool) -> Selector:
+def scaled(prior: Selector, inside: Sequence[Evidence], has_ngrams: bool) -> Selector:
     """The prior, for a model whose unseen examples give this evidence.
 
     Its scale differs between models. But examples are also more alike than traffic, so it goes half way.
@@ -54,26 +56,26 @@ def fit_selector(start: Selector, cases: Sequence[Case]) -> Selector:
     }
     asked = [case for case in cases if case.evidence.answer < 0.5]
     outside = sum(case.weight for case in asked if not case.in_scope)
-    start = with_share(start, _share(start, outside, sum(case.weight for case in asked)))
+    share = (outside + _PRIOR_ROWS * start.out_of_scope_share) / (sum(c.weight for c in asked) + _PRIOR_ROWS)
+    # Some traffic is always out of scope, whatever a sample shows.
+    start = with_share(start, max(share, min(_LEAST_OUTSIDE, start.out_of_scope_share)))
     if outside:
         fitted["in_scope"] = _regress(start.in_scope, asked, [case.in_scope for case in asked])
-    return start.model_copy(update=fitted)
+    return start.model_copy(update=fitted | {"level": 0.0})
 
 
-def fit_to_traffic(start: Selector, traffic: Sequence[Evidence], counts: Sequence[float]) -> Selector:
-    """Find how much of unlabelled traffic is out of scope, by EM (Saerens et al. 2002)."""
-    asked = np.array([count * (1 - evidence.answer) for evidence, count in zip(traffic, counts, strict=True)])
-    ratios = np.array([log_odds(start.in_scope, one) for one in traffic]) + logit(start.out_of_scope_share)
-    share = start.out_of_scope_share
-    for _ in range(200):
-        share = _share(start, asked @ (1 - np.tanh((ratios - logit(share)) / 2)) / 2, asked.sum())
-    return with_share(start, round(share, 4))
+def level_of(selector: Selector, traffic: Sequence[Evidence], counts: Sequence[float]) -> float:
+    """Where most of the traffic is plain to the model, its less sure requests are more often right too."""
+    neutral = at_level(selector, 0.0)
+    asked = [count * (1 - evidence.answer) for evidence, count in zip(traffic, counts, strict=True)]
+    confidence = np.dot(asked, [neutral.estimate(evidence).confidence for evidence in traffic])
+    mean = (confidence + _PRIOR_ROWS * _USUAL_CONFIDENCE) / (sum(asked) + _PRIOR_ROWS)
+    return round(float(np.clip(_GAIN * (logit(mean) - logit(_USUAL_CONFIDENCE)), -_MOST, _MOST)), 4)
 
 
-def _share(start: Selector, outside: float, total: float) -> float:
-    """Some traffic is always out of scope, whatever a sample shows."""
-    share = (outside + _PRIOR_ROWS * start.out_of_scope_share) / (total + _PRIOR_ROWS)
-    return float(max(share, min(_LEAST_OUTSIDE, start.out_of_scope_share)))
+def at_level(selector: Selector, level: float) -> Selector:
+    """It takes the place of any guess at how much is out of scope."""
+    return with_share(selector, _USUAL_SHARE).model_copy(update={"level": level})
 
 
 def with_share(selector: Selector, share: float) -> Selector:
@@ -89,7 +91,7 @@ def _regress(start: Mapping[str, float], cases: Sequence[Case], truths: Sequence
         return start
     table = np.array([[getattr(case.evidence, name) for name in start] for case in cases])
     parts, prior = np.array([case.weight for case in cases]), np.array([*start.values()])
-    firmness = np.array([_LEVEL, *[_SLOPE] * (len(start) - 1)])
+    firmness = np.array([_BIAS, *[_SLOPE] * (len(start) - 1)])
 
     def loss(weights: Floats) -> float:
         scores = table @ weights

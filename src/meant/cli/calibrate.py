@@ -48,8 +48,11 @@ def calibrate(
     except BudgetNotMet as error:
         print(f"Nothing written: {error}.", file=sys.stderr)
         raise typer.Exit(1) from None
-    manifest, share = parser.model.manifest, parser.model.selector.out_of_scope_share
-    print(f"Saved {printable(str(output))}, set to traffic of which {share:.0%} is out of scope.")
+    manifest, selector = parser.model.manifest, parser.model.selector
+    fitted = f"to traffic of which {selector.out_of_scope_share:.0%} is out of scope"
+    if logs:
+        fitted = f"to these logs, which add {selector.level:+.1f} to its log odds"
+    print(f"Saved {printable(str(output))}, with its confidence set {fitted}.")
     if examples:
         results = parser.parse_many(request for _, request in requests_for(parser, examples.for_split("dev")))
         accepted = sum(result.decision == "accept" for result in results) / len(results)

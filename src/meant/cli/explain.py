@@ -20,6 +20,7 @@ def explain(model: Model, result: Result) -> list[dict[str, Any]]:
             {
                 "evidence": {name: round(float(value), DIGITS) for name, value in values.items()},
                 "weights": model.selector.model_dump(include={*_QUESTIONS}),
+                "level": model.selector.level,
                 "probabilities": {name: round(p, DIGITS) for name, p in estimate._asdict().items()},
             }
         )
@@ -36,6 +37,8 @@ def show_explanation(model: Model, result: Result) -> None:
                 table.add_row(
                     name, f"{value:.2f}", *(f"× {w:.2f} = {w * value:+.2f}" if w else "" for w in weights)
                 )
+        if level := command["level"]:
+            table.add_row("level", "", f"{level:+.2f}", f"{level:+.2f}")
         table.add_row(
             "Probability", "", *(f"{p:.1%}" for p in command["probabilities"].values()), style="bold"
         )

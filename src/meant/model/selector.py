@@ -72,11 +72,15 @@ class Selector(Record):
     slots: Weights
     out_of_scope_share: float = Field(gt=0, lt=1)
     """Of the traffic that it is set to."""
+    level: float = 0.0
+    """What unlabelled traffic adds to the log odds of the scope and of the intent."""
 
     def estimate(self, evidence: Evidence) -> Estimate:
-        in_scope = evidence.answer + (1 - evidence.answer) * logistic(log_odds(self.in_scope, evidence))
+        in_scope = evidence.answer + (1 - evidence.answer) * logistic(
+            self.level + log_odds(self.in_scope, evidence)
+        )
         slots = logistic(log_odds(self.slots, evidence)) if evidence.has_slots else 1.0
-        intent = logistic(log_odds(self.intent, evidence)) * (1 - evidence.dissent)
+        intent = logistic(self.level + log_odds(self.intent, evidence)) * (1 - evidence.dissent)
         return Estimate(in_scope, intent, slots * (1 - evidence.risk))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 
+from meant.calibration.fit import at_level
 from meant.formats.logs import LoggedRequest
 from meant.model.selector import Selector
 from meant.training.augment.corpus import Corpus
@@ -34,19 +35,22 @@ def train_model(
         path = Checkpoint.beside(output)
         checkpoint = Checkpoint(path, inputs, writes=processes.is_main)
         env = Environment(processes, checkpoint, progress and processes.is_main)
+        level = None
         if requests:
             first = Checkpoint(path.with_suffix(".first.checkpoint"), inputs, writes=processes.is_main)
-            plan = label_logs(plan, requests, env, partial(_train, env=replace(env, checkpoint=first)))
+            plan, level = label_logs(plan, requests, env, partial(_train, env=replace(env, checkpoint=first)))
             first.remove()
-        _train(plan, output, env)
+        _train(plan, output, env, level)
         checkpoint.remove()
         processes.wait()
 
 
-def _train(plan: Plan, output: Path, env: Environment) -> None:
+def _train(plan: Plan, output: Path, env: Environment, level: float | None = None) -> None:
     setup = set_up(plan)
     pre_train(setup, env)
     network, fitted = fine_tune(setup, env)
+    if level is not None and plan.config.calibrate:
+        fitted = fitted._replace(selector=at_level(fitted.selector, level))
     if env.processes.is_main:
         save(setup, network, fitted, output)
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from meant.calibration.fit import Case, fit_selector, levelled, with_share
+from meant.calibration.fit import Case, fit_selector, scaled, with_share
 from meant.model.ngrams import NGrams
 from meant.model.scope import Scope
 from meant.model.selector import PRIOR, Selector
@@ -22,7 +22,7 @@ def calibrate(
     network: Network, collate: Collator, corpus: Corpus, scope: Scope, ngrams: NGrams, unseen: Sequence[Row]
 ) -> Selector:
     cases = _cases(network, collate, corpus, scope, ngrams, unseen)
-    start = levelled(PRIOR, [case.evidence for case in cases if case.in_scope], bool(len(ngrams.rarity)))
+    start = scaled(PRIOR, [case.evidence for case in cases if case.in_scope], bool(len(ngrams.rarity)))
     return with_share(fit_selector(start, cases), corpus.plan.config.out_of_scope_share)
 
 

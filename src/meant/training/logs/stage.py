@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from accelerate.utils import broadcast_object_list
 
-from meant.calibration import set_to_traffic
+from meant.calibration import traffic_level
 from meant.formats.logs import LoggedRequest
 from meant.parse.parser import Parser
 from meant.text.tags import WordSpan
@@ -30,8 +30,8 @@ Stored = tuple[Any, ...]
 
 def label_logs(
     plan: Plan, requests: Sequence[LoggedRequest], env: Environment, train: Callable[[Plan, Path], None]
-) -> Plan:
-    """The plan with the pseudo-labelled requests. `train` writes the model of a plan to a folder."""
+) -> tuple[Plan, float]:
+    """The plan with the pseudo-labelled requests, and their level. `train` writes a plan's model."""
 
     def run() -> list[Any]:
         # If this encoder cannot be had, that shows before the long part.
@@ -41,15 +41,15 @@ def label_logs(
                 replace(plan, config=plan.config.replace(student=False, ensemble=False)),
                 first := Path(folder, "model"),
             )
-            logged, share = Logged(), plan.config.out_of_scope_share
+            logged, level = Logged(), 0.0
             if env.processes.is_main:
                 logged = label(plan, parser := Parser(first), encode, requests)
                 # The final model will have learnt these requests, and be too sure of them to tell.
-                share = set_to_traffic(parser, requests).selector.out_of_scope_share
-        found = [share, *(list(map(_stored, rows)) for rows in logged)]
+                level = traffic_level(parser, requests)
+        found = [level, *(list(map(_stored, rows)) for rows in logged)]
         return broadcast_object_list(found) if env.processes.size > 1 else found
 
-    share, *stored = env.checkpoint.once("Labelling", run)
+    level, *stored = env.checkpoint.once("Labelling", run)
     logged = Logged(*(list(map(_restored, rows)) for rows in stored))
     if not (sure := len(logged.early) + len(logged.late)):
         logger.warning("no logged request is new, plain and surely of an intent; `meant review` shows them")
@@ -60,7 +60,7 @@ def label_logs(
             file=sys.stderr,
             flush=True,
         )
-    return replace(plan, config=plan.config.replace(out_of_scope_share=share)).with_logs(logged)
+    return plan.with_logs(logged), level
 
 
 def _stored(row: Row) -> Stored:
