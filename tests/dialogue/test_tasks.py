@@ -159,6 +159,11 @@ def test_a_ruled_out_day_is_not_taken_later(call):
     assert call.say("Saturday", day="Saturday").slot == "time"
 
 
+def test_a_day_that_may_not_have_been_ruled_out_is_dropped_but_not_barred(booking):
+    assert booking.say("not not Friday", excluded={"day": "Friday"}, reasons=["correction"]).slot == "day"
+    assert booking.say("Friday", day="Friday").values == BOOKED
+
+
 def test_a_range_that_the_program_cannot_take_is_asked_for_again(call):
     turn = call.say("Friday after six", intent="book", day="Friday", time=Heard("after six", "range"))
     assert (turn.slot, turn.values) == ("time", {"day": "2027-01-08"})
@@ -319,6 +324,17 @@ def test_every_loop_ends_in_a_handover_with_what_is_known(line, event):
 )
 def test_the_caller_can_leave_at_any_time(booking, words, do):
     assert booking.say(words).do == do
+
+
+def test_a_caller_is_not_let_go_with_the_last_question_unanswered(booking):
+    assert booking.say("that's everything").do == "confirm"
+
+
+def test_a_caller_who_wants_the_task_and_gives_no_value_is_handed_over(tracking):
+    for _ in range(4):
+        assert tracking.say("no").say == "Do you want to track a parcel?"
+        tracking.say("yes")
+    assert tracking.turn.do == "handover"
 
 
 def test_a_caller_who_twice_does_not_know_is_handed_over(tracking):

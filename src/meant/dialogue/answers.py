@@ -95,8 +95,8 @@ def _answer_slot(call: Call, task: Task, key: str, said: Said) -> Outcome:
     if is_reply and answer == "yes":  # "Okay", while they look for it.
         return "stall"
     if is_reply and answer == "no" and not held.piece:
-        task.doubt = "intent"
-        return "miss"
+        task.doubt, held.tries = "intent", held.tries + 1
+        return "stall"
     if answer == "no":
         held.piece = []
     return _count_try(call, task, key, "miss" if is_reply else take_values(call, said, [key]))

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 
 from meant.dialogue import dictation, pool
 from meant.dialogue.call import Call
+from meant.dialogue.fields import same
 from meant.dialogue.hearing import Said
 from meant.dialogue.state import READ_BACKS, Task
 from meant.parse.result import Result, Slot
@@ -36,8 +37,11 @@ def fill(call: Call, task: Task, command: Result, said: Said, *, sure: bool, ski
     """Take what the command rules out and what it gives. Returns whether the task changed."""
     ruled_out = (*command.excluded, *(command.slots if command.negated else ()))
     for slot in ruled_out:
-        if slot.value is not None:
+        if slot.value is not None and "correction" not in about_whole(command):
             pool.rule_out(call, task, key_of(call, slot), slot.value)
+        # Where the parser can't tell what was taken back, the value may be the very one that is meant.
+        elif slot.value is not None and same(slot.value, task.held(key_of(call, slot)).value):
+            pool.clear(call, task, key_of(call, slot))
     by_key: dict[str, list[Slot]] = {}
     for slot in () if command.negated else command.slots:
         key = key_of(call, slot)

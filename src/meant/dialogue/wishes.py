@@ -5,7 +5,7 @@ from meant.dialogue.call import Call, Outcome
 from meant.dialogue.filling import key_of
 from meant.dialogue.hearing import Said, kinds_in, parts
 from meant.dialogue.pool import MAX_TRIES
-from meant.dialogue.state import CONFIRMING
+from meant.dialogue.state import CONFIRMING, READ_BACKS
 from meant.dialogue.tasks import drop, take_commands
 from meant.lang.phrasebook import REPLIES
 
@@ -20,9 +20,10 @@ def grant(call: Call, said: Said) -> Outcome | None:
     if wish == "agent":
         return "handover"
     if wish == "goodbye":
-        if asked.kind == "which" and "goodbye" not in said.opening.kinds:  # "Nothing."
-            return "stall"
-        return None if said.opening.answer == "yes" and asked.kind in CONFIRMING else "end"
+        if said.opening.answer == "yes" and asked.kind in CONFIRMING:
+            return None
+        # A caller who says "that's all" to a read-back may think that the task is done.
+        return "stall" if asked.kind in READ_BACKS and "goodbye" not in said.opening.kinds else "end"
     if wish == "forget":
         return _forget(call, said)
     # With no task under way, a bare "again" or "wait" may be a command that the model knows.
