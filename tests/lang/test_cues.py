@@ -70,3 +70,13 @@ def test_the_benchmarks_cues_are_not_those_of_training():
     }
     dev, test = ({word_forms(cue) for kind in part for cue in kind} for part in (DEV, TEST))
     assert (dev & test, (dev | test) & taught) == (set(), set())
+
+
+def test_a_released_file_of_cues_keeps_its_modifiers(tmp_path):
+    (file := tmp_path / "cues.toml").write_text('time_modifiers = ["(prima di|dopo) *", "* al massimo"]')
+    found = every(read_cues("it", str(file)).restrictions)
+    assert found == [
+        ("[", "prima", "di", "]", "*"),
+        ("[", "dopo", "]", "*"),
+        ("*", "[", "al", "massimo", "]"),
+    ]

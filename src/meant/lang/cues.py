@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 
 from meant.errors import MeantError, describe, excerpt
 from meant.lang import languages, read_part
@@ -70,6 +70,7 @@ Phrases = Annotated[Entries, _entries("", "by the way")]
 Rules = Annotated[Entries, _entries(r"[*_]{1,4}>[*_]*(\[\][*_]*)+", "i want * > i [don't] want *")]
 _OLD = r"(\[\]|<new>)*<old>(\[\]|<new>)*"
 _ONE_OLD = r"(\[\])?<old>(\[\])?"
+_MODIFIERS = TypeAdapter[Entries](Annotated[Entries, _entries(r"\*", "before *")])
 
 
 class Cues(BaseModel):
@@ -162,11 +163,21 @@ def read_cues(language: str | None, own: str | None = None) -> Cues | None:
 
 def _read_own(path: Path) -> Cues:
     try:
-        return Cues.model_validate(tomllib.loads(read_text(path)))
+        return Cues.model_validate(_migrated(tomllib.loads(read_text(path))))
     except ValidationError as error:
         raise MeantError(f"{path}: {describe(error, KINDS)}") from None
     except (ValueError, RecursionError) as error:
         raise MeantError(f"{path}: {error}") from None
+
+
+def _migrated(content: dict[str, Any]) -> dict[str, Any]:
+    """A file for the previous release has modifiers, such as `before *`, which are restrictions now."""
+    for key in ("time_modifiers", "amount_modifiers"):
+        for wording in every(_MODIFIERS.validate_python(content.pop(key, []))):
+            before, after = " ".join(wording).split("*")
+            restriction = f"[{before}] *" if before else f"* [{after}]"
+            content["restrictions"] = [*content.get("restrictions", ()), restriction]
+    return content
 
 
 def guess_language(words: Counter[str]) -> str | None:
