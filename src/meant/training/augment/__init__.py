@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from meant.config import MULTILINGUAL_ENCODER
+from meant.config import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 from meant.training.augment.answer import answer
 from meant.training.augment.ask_about import ask_about
 from meant.training.augment.coordinate import coordinate
@@ -27,8 +27,8 @@ from meant.training.augment.word_dropout import word_dropout
 from meant.training.rows import Row
 
 _Way = tuple[Callable[[Corpus], Augmentation], ...]
-# The multilingual encoder has no adapter, so it needs this many rows an epoch however few the examples are.
-_FEWEST = 130
+# Cues need this many rows an epoch however few the examples are. The multilingual encoder has no adapter.
+_FEWEST = {ENGLISH_ENCODER: 45, MULTILINGUAL_ENCODER: 130}
 # The ways to say a command, each with how often it is drawn. Several in a row are applied in that order.
 _SPOKEN: dict[_Way, int] = {
     (negate,): 20,
@@ -76,8 +76,8 @@ def as_spoken(corpus: Corpus, without: Collection[object] = ()) -> Augmentation:
     first = [make(corpus) for make in (swap_values, mishear)]
     marking = {way: weight for way, weight in ways.items() if way not in [(out_of_scope,), (ask_about,)]}
     config, more = corpus.plan.config, 0
-    if config.encoder == MULTILINGUAL_ENCODER and config.spoken_rate:
-        more = round(_FEWEST / (config.spoken_rate * len(corpus.rows))) - 1
+    if config.encoder in _FEWEST and config.spoken_rate:
+        more = round(_FEWEST[config.encoder] / (config.spoken_rate * len(corpus.rows))) - 1
 
     def said(row: Row, among: Mapping[_Way, int], rng: random.Random) -> Sequence[Row]:
         for way in rng.choices(list(among), list(among.values()), k=5):
