@@ -64,6 +64,14 @@ def parser(encoder, once):
     return meant.load(path)
 
 
+@pytest.fixture(scope="session")
+def plain_parser(encoder, once):
+    """The same without cues, for tests that need each word taken as it is."""
+    config = meant.Config(encoder=encoder, batch_size=16, **QUICK)
+    _, path = once("plain", lambda folder: meant.train(home(), folder / "model", config, progress=False).path)
+    return meant.load(path)
+
+
 @pytest.fixture
 def train(encoder, tmp_path):
     """Trains with the tiny encoder, into `tmp_path / name`."""

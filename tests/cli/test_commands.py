@@ -121,11 +121,11 @@ def test_evaluate_with_a_minimum(run, parser, data, minimum, status):
     assert run("evaluate", parser.path, data, "--min", minimum)[0] == status
 
 
-def test_the_demo_prints_what_its_model_says(run, parser, monkeypatch):
-    monkeypatch.setattr(meant, "train", lambda examples, output: parser)
+def test_the_demo_prints_what_its_model_says(run, plain_parser, monkeypatch):
+    monkeypatch.setattr(meant, "train", lambda examples, output: plain_parser)
     status, out, _ = run("demo")
     assert status == 0
-    result = parser.parse("book a flight to Hanoi", profile={"transport": {"train": 0.9, "plane": 0.1}})
+    result = plain_parser.parse("book a flight to Hanoi", profile={"transport": {"train": 0.9, "plane": 0.1}})
     assert f"plane  {result.confidence:.0%}" in out
     assert "book a ticket to [Hanoi](city)" in out
 

@@ -92,19 +92,21 @@ def labelled(parser, examples, texts, dev=()):
     return made, logged, {" ".join(row.typed.forms): row for row in (*logged.early, *logged.late)}
 
 
-def test_sure_requests_get_an_intent_and_slots_and_no_others_do(parser):
+def test_sure_requests_get_an_intent_and_slots_and_no_others_do(plain_parser):
     answer = LoggedRequest("play rock please", "log", expect=Expect("music"))
     others = ["zebra quartz vex", home()[0].text, "play soul please", "please don't play jazz", answer]
-    made, logged, sure = labelled(parser, home(), NEW + others, [example("Play soul, please!", "music")])
+    made, logged, sure = labelled(
+        plain_parser, home(), NEW + others, [example("Play soul, please!", "music")]
+    )
     assert sure.keys() == set(NEW)
     assert [made.labels.intents[sure[text].intent] for text in NEW] == ["alarm", "music", "music", "lights"]
     assert [span[1:] for span in sure["please play jazz"].typed.spans] == [(2, 3)]
     assert [(row.typed.forms[0], row.intent) for row in logged.out_of_scope] == [("zebra", NO_INTENT)]
 
 
-def test_a_request_next_to_a_held_out_example_waits_for_the_calibration(parser):
+def test_a_request_next_to_a_held_out_example_waits_for_the_calibration(plain_parser):
     texts = {f"{one.text} now": word_forms(one.text) for one in home() if one.intent == "music"}
-    made, logged, _ = labelled(parser, home(), texts)
+    made, logged, _ = labelled(plain_parser, home(), texts)
     assert logged.late
     assert logged.early
     assert all(row.typed.forms[:-1] in made.held_out for row in logged.late)
@@ -116,7 +118,7 @@ def test_pseudo_labels_are_learnt_but_do_not_calibrate(monkeypatch):
     # Augmentation changes a row's words, so each is known by its own copy of the profile.
     rows = [Row(Sentence(("please",)), (), i, made.rows[0].profile.copy()) for i in (0, 1, NO_INTENT)]
     kinds = {id(row.profile): kind for row, kind in zip(rows, Logged._fields, strict=True)}
-    stages, calibrate, loss = [set()], pipeline.calibrate, pipeline.FineTuningWithLogs.loss
+    stages, calibrate, loss = [set()], pipeline.fit_on_unseen, pipeline.FineTuningWithLogs.loss
 
     def watch_loss(self, groups, progress):
         stages[-1].update(kinds.get(id(group.row.profile), "example") for group in groups)
@@ -128,7 +130,7 @@ def test_pseudo_labels_are_learnt_but_do_not_calibrate(monkeypatch):
         return calibrate(network, collate, corpus, unseen)
 
     monkeypatch.setattr(pipeline.FineTuningWithLogs, "loss", watch_loss)
-    monkeypatch.setattr(pipeline, "calibrate", watch_calibration)
+    monkeypatch.setattr(pipeline, "fit_on_unseen", watch_calibration)
     logged = Logged(*([row] for row in rows))
     pipeline.fine_tune(pipeline.set_up(made.with_logs(logged)), pipeline.Environment())
     assert stages == [{"example", "early", "out_of_scope"}, {"example", "early", "late", "out_of_scope"}]
