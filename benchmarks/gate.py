@@ -20,11 +20,11 @@ _CORPORA = {
     "NatCS insurance, 17% out of scope": ["natcs"],
     "`sofmattress`, 42% out of scope": ["sofmattress"],
     "`curekart`, 54% out of scope": ["curekart"],
-    "CLINC150, 18% out of scope": ["clinc150"],
     "SLURP transcripts, all examples": ["slurp"],
     "SLURP transcripts, ten an intent": ["slurp-10shot"],
 }
 _ROWS, _FIGURES = ("default", "logs"), ("served", "accepted_overall_error")
+TABLES = [name for names in _CORPORA.values() for name in names]
 
 
 def _by_seed(results: Path, names: list[str], row_name: str) -> list[tuple[dict, ...]]:
@@ -55,7 +55,7 @@ def main(
     device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
 ) -> None:
     runner = Runner(data, RESULTS, WORK, device, again)
-    for table in (load_table(name) for names in _CORPORA.values() for name in names):
+    for table in map(load_table, TABLES):
         for row in (row for row in table.rows if row.name in _ROWS):
             for seed in table.seeds_of(row):
                 runner.run(table, row, *table.candidates(row), seed)

@@ -34,10 +34,6 @@ _ROWS = {
 _COLUMNS = {
     "Intent": "intent",
     "SLU-F1": "slu_f1",
-    "Accepted": "accepted",
-    "Wrong among those": "accepted_error",
-    "Out of scope: accepted": "out_of_scope.accepted",
-    "Out of scope: rejected": "out_of_scope.rejected",
 }
 
 

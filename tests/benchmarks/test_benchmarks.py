@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from samples import example, home, home_rows, write_jsonl
 
-from benchmarks import ablation, measured, report, runs
+from benchmarks import ablation, gate, measured, report, runs
 from benchmarks.__main__ import main
 from benchmarks.lists import draw_lists, measure_lists
 from benchmarks.measured import HERE
@@ -177,4 +177,6 @@ def test_the_docs_hold_every_table_as_its_saved_runs_give_it(tmp_path):
     for page in pages:
         assert report.rewrite(page, HERE / "results", tmp_path) == page
     shown = set(re.findall(r"<!-- table (\S+) -->", "".join(pages)))
-    assert shown == {name for name in table_names() if (HERE / "results" / name).is_dir()} - {*ablation.PARTS}
+    assert shown | {*gate.TABLES} == {
+        name for name in table_names() if (HERE / "results" / name).is_dir()
+    } - {*ablation.PARTS}
