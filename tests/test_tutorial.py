@@ -86,5 +86,13 @@ def test_a_bare_value_replaces_the_one_ruled_out(tutorial):
     ]
 
 
+def test_a_refused_task_is_not_dropped_as_a_reason_for_the_next(tutorial):
+    parser = meant.load(tutorial[0])
+    for text in ("I don't want to cancel, I want to book", "we don't need to cancel we'd like a table"):
+        result = parser.parse(text, now=NOW)
+        assert result.decision != "accept" or result.intent == "book"
+    assert parser.parse("I don't want to be a pain but can I book a table").decision == "accept"
+
+
 def test_the_reference_is_that_of_the_docstrings():
     assert PAGE.read_text(encoding="utf-8") == render()

@@ -114,10 +114,13 @@ class Cues(BaseModel):
         return [forms[stop : stop + 3] for _, stop in find_phrases(forms, every(self.negative_words))]
 
     def harmless_negatives(self) -> dict[str, tuple[str, ...]]:
-        """For the last word of each negative, the words that follow it in fillers."""
-        pairs = {
-            pair for kind in FILLERS for wording in every(getattr(self, kind)) for pair in pairwise(wording)
-        }
+        """For the last word of each negative, the words that follow it in fillers and never in a negation."""
+
+        def pairs_in(*kinds: str) -> set[tuple[str, str]]:
+            wordings = (wording for kind in kinds for wording in every(getattr(self, kind)))
+            return {pair for one in wordings for pair in pairwise(w for w in one if w not in "[]")}
+
+        pairs = pairs_in(*FILLERS) - pairs_in("negations")
         lasts = sorted({wording[-1] for wording in every(self.negative_words)})
         return {last: tuple(sorted(after for word, after in pairs if word == last)) for last in lasts}
 
