@@ -36,14 +36,14 @@ def test_held_out_sentences_spare_thin_intents():
 @pytest.fixture
 def stages(monkeypatch):
     """The words that any network has been shown, before calibration and after it."""
-    shown, loss, calibrate = [set()], FineTuning.loss, pipeline.calibrate
+    shown, loss, calibrate = [set()], FineTuning.loss, pipeline.fit_on_unseen
 
     def watched(self, groups, progress):
         shown[-1].update(form for group in groups for form in group.sentences[0].forms)
         return loss(self, groups, progress)
 
     monkeypatch.setattr(FineTuning, "loss", watched)
-    monkeypatch.setattr(pipeline, "calibrate", lambda *given: shown.append(set()) or calibrate(*given))
+    monkeypatch.setattr(pipeline, "fit_on_unseen", lambda *given: shown.append(set()) or calibrate(*given))
     return shown
 
 

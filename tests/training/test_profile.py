@@ -10,9 +10,9 @@ import meant
 
 
 @pytest.mark.parametrize("transport", ["train", "plane"])
-def test_the_profile_settles_only_what_the_words_leave_open(parser, transport):
+def test_the_profile_settles_only_what_the_words_leave_open(plain_parser, transport):
     def intent(text):
-        return parser.parse(text, profile={"transport": transport}).intent
+        return plain_parser.parse(text, profile={"transport": transport}).intent
 
     assert intent("book a ticket to lima") == transport
     assert [intent(f"book a {word} to lima") for word in ("train", "flight")] == ["train", "plane"]
