@@ -77,7 +77,7 @@ class Config(BaseModel):
     """The language of values and cues, with a region where that matters, as in `en-GB`."""
     cues: str | None = Field(default=None, min_length=1)
     """A TOML file of ways to negate, correct, join and pad a command, which adds to meant's own."""
-    out_of_scope_share: float = Field(default=0.1, gt=0, lt=1)
+    out_of_scope_share: float = Field(default=0.25, gt=0, lt=1)
     """The share of requests that are expected to be of no intent. The higher it is, the less is accepted."""
     logs_encoder: str | None = Field(default=None, min_length=1)
     """The sentence encoder that helps to label logs. By default it is chosen by the data's language."""

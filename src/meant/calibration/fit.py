@@ -16,9 +16,9 @@ Floats = NDArray[np.float64]
 _BIAS, _SLOPE = 1.0, 10.0
 _PRIOR_ROWS, _LEAST_OUTSIDE = 10, 0.03
 # Of unseen examples under the prior, over the bots that it comes from.
-_USUAL_LOG_ODDS, _USUAL_NGRAMS = 3.5, 1.4
+_USUAL_LOG_ODDS, _USUAL_NGRAMS, _MOST_FOR_FEW = 3.5, 1.4, 1.1
 # Of traffic that needs no other level, and how the level follows its mean confidence. Chosen on dev data.
-_USUAL_CONFIDENCE, _USUAL_SHARE, _GAIN, _MOST = 0.67, 0.1, 1.5, 2.0
+_USUAL_CONFIDENCE, _USUAL_SHARE, _GAIN, _MOST = 0.67, 0.15, 1.5, 2.0
 
 
 class Case(NamedTuple):
@@ -32,16 +32,18 @@ class Case(NamedTuple):
     weight: float = 1.0
 
 
-def scaled(prior: Selector, inside: Sequence[Evidence], has_ngrams: bool) -> Selector:
+def scaled(prior: Selector, inside: Sequence[Evidence], has_ngrams: bool, rows_per_axis: float) -> Selector:
     """The prior, for a model whose unseen examples give this evidence.
 
     Its scale differs between models. But examples are also more alike than traffic, so it goes half way.
+    With fewer examples than the sentence vector has axes, every new sentence also seems far from them.
     """
     weights = dict(prior.in_scope)
     if not has_ngrams:
         weights["bias"] += weights.pop("ngrams") * _USUAL_NGRAMS
     if inside:
         weights["bias"] += (_USUAL_LOG_ODDS - fmean(log_odds(weights, one) for one in inside)) / 2
+    weights["bias"] += float(np.clip(-np.log(rows_per_axis), 0, _MOST_FOR_FEW))
     return prior.model_copy(update={"in_scope": weights})
 
 

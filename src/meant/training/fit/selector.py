@@ -22,7 +22,8 @@ def calibrate(
     network: Network, collate: Collator, corpus: Corpus, scope: Scope, ngrams: NGrams, unseen: Sequence[Row]
 ) -> Selector:
     cases = _cases(network, collate, corpus, scope, ngrams, unseen)
-    start = scaled(PRIOR, [case.evidence for case in cases if case.in_scope], bool(len(ngrams.rarity)))
+    inside = [case.evidence for case in cases if case.in_scope]
+    start = scaled(PRIOR, inside, bool(len(ngrams.rarity)), len(corpus.plan.rows) / len(scope.whitening))
     return with_share(fit_selector(start, cases), corpus.plan.config.out_of_scope_share)
 
 
