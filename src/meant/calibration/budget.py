@@ -55,7 +55,7 @@ def find_threshold(
             f"this data has {total:,}"
         )
     # A first test on few sentences would fail on one unlucky error.
-    wanted = np.linspace(max(least, total // 3), total, _STEPS).round()
+    wanted = np.linspace(max(least, total // 10), total, _STEPS).round()
     ends = np.unique((-confidences).searchsorted(-confidences[counts.searchsorted(wanted)], "right") - 1)
     expected = (parts * (1 - confidences)).cumsum()[ends]
     fresh = ends[((max_error * counts[ends] - expected) / np.sqrt(counts[ends])).argmax()]
