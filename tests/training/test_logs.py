@@ -7,6 +7,7 @@ import pytest
 from samples import QUICK, example, home, plan, write_jsonl
 
 import meant
+from meant.calibration.fit import with_share
 from meant.config import ENGLISH_LARGE_ENCODER, MULTILINGUAL_LARGE_ENCODER
 from meant.data.examples import Expect
 from meant.formats.logs import LoggedRequest
@@ -95,9 +96,9 @@ def labelled(parser, examples, texts, dev=()):
 def test_sure_requests_get_an_intent_and_slots_and_no_others_do(plain_parser):
     answer = LoggedRequest("play rock please", "log", expect=Expect("music"))
     others = ["zebra quartz vex", home()[0].text, "play soul please", "please don't play jazz", answer]
-    made, logged, sure = labelled(
-        plain_parser, home(), NEW + others, [example("Play soul, please!", "music")]
-    )
+    wary = plain_parser.with_lists({})  # An encoder with random weights is slow to reject anything.
+    wary.model = replace(wary.model, selector=with_share(wary.model.selector, 0.6))
+    made, logged, sure = labelled(wary, home(), NEW + others, [example("Play soul, please!", "music")])
     assert sure.keys() == set(NEW)
     assert [made.labels.intents[sure[text].intent] for text in NEW] == ["alarm", "music", "music", "lights"]
     assert [span[1:] for span in sure["please play jazz"].typed.spans] == [(2, 3)]
