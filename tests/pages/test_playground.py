@@ -322,6 +322,7 @@ def test_a_recording_goes_through_the_real_recogniser(page, serving):
     with serving(RELEASED_MODEL, "--recogniser", "openai/whisper-tiny") as (_, port):
         page.goto(f"http://127.0.0.1:{port}/")
         page.context.grant_permissions(["microphone"])
+        expect(page.get_by_role("button", name="Record")).to_be_enabled()  # A key press does not wait for it.
         page.get_by_role("button", name="Record").press("Enter")  # The made-up microphone beeps.
         expect(page.locator("#listening")).to_have_text("Recording…")
         page.wait_for_timeout(1200)
