@@ -17,7 +17,7 @@ _BIAS, _SLOPE = 1.0, 10.0
 _PRIOR_ROWS, _LEAST_OUTSIDE = 10, 0.03
 # Of unseen examples under the prior, over the bots that it comes from.
 _USUAL_LOG_ODDS, _USUAL_NGRAMS, _MOST_FOR_FEW = 3.5, 1.4, 1.1
-# Of traffic that needs no other level, and how the level follows its mean confidence. Chosen on dev data.
+# Of traffic that needs no other level, and how the level follows its mean confidence.
 _USUAL_CONFIDENCE, _USUAL_SHARE, _GAIN, _MOST = 0.67, 0.15, 1.5, 2.0
 
 

@@ -76,7 +76,7 @@ def _wording(content: dict[str, Any]) -> Wording:
 
 
 def _split_confidence(file: Path) -> dict[str, Any]:
-    """The selector follows the old confidence closely, as a budget's threshold was set on that."""
+    """The intent's confidence follows the old one, which a budget was set on. The slots' starts anew."""
     with np.load(file, allow_pickle=False) as stored:
         arrays = {name: stored[name] for name in stored if len(stored[name])}
     sharpness, bias, distance, known, ngrams = [*arrays["weights"].tolist(), 0.0, 0.0, 0.0][:5]
