@@ -36,6 +36,8 @@ class Wording(Record):
     """Sounds such as "um", which are fillers wherever they stand."""
     negative_words: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Each with the words before which it was harmless in those, as "not" is before "sure"."""
+    joins: Phrases = ()
+    """Words such as "and", after which another command may start."""
     guards: tuple[Guard, ...] = ()
     guard_exceptions: Phrases = ()
     """Phrases in which a guard's words change nothing, such as "if possible"."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from meant.model.store import Model
 from meant.parse.commands.command import Command
+from meant.parse.commands.rereading import reread
 from meant.parse.commands.segmentation import find_commands
 from meant.parse.commands.vote import line_up
 from meant.parse.decision import decide, several, silence
@@ -21,7 +22,9 @@ def encode(model: Model, heard: Heard) -> list[list[Command]]:
     expect, found = heard.question.expect, []
     for text, words, tokens in heard.spoken:
         bare = expect and expect.bare(text, words, heard.profile)
-        found.append([bare] if bare else find_commands(model, text, words, tokens, heard.profile))
+        commands = [bare] if bare else find_commands(model, text, words, tokens, heard.profile)
+        # An answer may fill the slots that were asked for, whatever its intent.
+        found.append(commands if expect else [reread(model, one, heard.profile) for one in commands])
     return found
 
 

@@ -28,11 +28,13 @@ def find_wording(plan: Plan) -> Wording:
         if row.intent < plan.labels.in_scope and row.intent not in guard.intents
         for start, stop in _places(row.typed.forms, guard.phrases, guard.scope, exceptions)
     }
+    joins = set(every(cues.joins))
     return Wording(
         language=cues.language or plan.config.language,
         filler_words=cues.words(*FILLERS),
         hesitations=cues.words("hesitations") - meant,
         negative_words=cues.harmless_negatives(),
+        joins=tuple(sorted(one for one in joins if not any(one[:n] in joins for n in range(1, len(one))))),
         guards=guards,
         guard_exceptions=(*exceptions, *sorted(rare)),
     )

@@ -1,6 +1,7 @@
 """From each word's cue scores to the commands that a text holds, without the words that were not meant."""
 
-from collections.abc import Sequence
+from bisect import bisect, bisect_left
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -18,13 +19,21 @@ MAX_COMMANDS = 10
 _KEPT = (Cue.KEEP, Cue.START, Cue.EXCLUDED)
 # With this lead over every other score, a word is plain beyond doubt.
 _PLAIN_BY = 5.0
-_DOUBTS = (
-    Doubt("negated", "the text may be negated"),
-    Doubt("several_commands", "the text may hold another command"),
-    Doubt("correction", "the text may take words back, or rule a value out"),
-)
+NEGATED = Doubt("negated", "the text may be negated")
+SEVERAL = Doubt("several_commands", "the text may hold another command")
+CORRECTED = Doubt("correction", "the text may take words back, or rule a value out")
 # From these probabilities each is worth asking about. Plain commands seldom look even slightly negated.
-_ASK_FROM = (0.05, 0.3, 0.3)
+_ASK_FROM = {"negated": 0.05, "several_commands": 0.3, "correction": 0.3}
+
+
+class Suspicion(NamedTuple):
+    """Another reading of a clause, which may change its meaning."""
+
+    doubt: Doubt
+    risk: float
+    """Its probability."""
+    at: int | None = None
+    """The position in the clause's words at which another command would start, or take over."""
 
 
 class Clause(NamedTuple):
@@ -36,10 +45,7 @@ class Clause(NamedTuple):
     excluded: frozenset[int] = frozenset()
     """The positions in `words` of values that were ruled out."""
     negated: bool = False
-    risk: float = 0.0
-    """The probability of the likeliest other reading that would change the meaning."""
-    doubt: Doubt | None = None
-    """What another reading is, where it is likely enough to ask about."""
+    suspicions: Sequence[Suspicion] = ()
     said: Sequence[tuple[Word, int]] = ()
     """Each word with its cue, those that were dropped too. It is empty for a plain command."""
 
@@ -47,8 +53,17 @@ class Clause(NamedTuple):
     def whole(cls, words: Sequence[Word]) -> "Clause":
         return cls(words, words[0].start, words[-1].end)
 
-    def maybe_several(self) -> "Clause":
-        return self._replace(risk=max(self.risk, 0.5), doubt=_DOUBTS[1])
+    @property
+    def risk(self) -> float:
+        return max([one.risk for one in self.suspicions], default=0.0)
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """The first that is likely enough to ask about."""
+        return next((one.doubt for one in self.suspicions if one.risk >= _ASK_FROM[one.doubt.code]), None)
+
+    def suspecting(self, *more: Suspicion) -> "Clause":
+        return self._replace(suspicions=(*self.suspicions, *more))
 
 
 def meant_or_not(cue_scores: Floats) -> Floats:
@@ -74,7 +89,7 @@ def split_clauses(words: Sequence[Word], cue_scores: Floats, tags: Sequence[int]
     if not kept:
         # "Never mind" may be an intent by itself. Anything longer was a command, and has been taken back.
         withdrawn = len(words) > 4 and (Cue.REPAIR in cues or Cue.NEGATION in cues)
-        return [Clause.whole(words)._replace(risk=float(withdrawn), doubt=_DOUBTS[2] if withdrawn else None)]
+        return [Clause.whole(words).suspecting(Suspicion(CORRECTED, float(withdrawn)))]
     # A command starts after the last join between two kept words. What follows a join is the next one's.
     starts = [0]
     for before, after in pairwise(kept):
@@ -84,7 +99,7 @@ def split_clauses(words: Sequence[Word], cue_scores: Floats, tags: Sequence[int]
     clauses = [_clause(words[a:b], cues[a:b], probabilities[a:b]) for a, b in pairwise(edges)]
     if len(starts) > MAX_COMMANDS:
         doubt = Doubt("several_commands", f"the text is past the limit of {MAX_COMMANDS} commands")
-        clauses[-1] = clauses[-1]._replace(risk=1.0, doubt=doubt)
+        clauses[-1] = clauses[-1]._replace(suspicions=[Suspicion(doubt, 1.0)])
     return clauses
 
 
@@ -121,21 +136,6 @@ def _clause(words: Sequence[Word], cues: Sequence[int], probabilities: NDArray[n
     kept = [i for i, cue in enumerate(cues) if cue in _KEPT]
     # A correction with nothing after it takes the command back.
     negated = Cue.NEGATION in cues or Cue.REPAIR in cues[kept[-1] :]
-    inner = probabilities[kept[0] + 1 : kept[-1]]
-    plain = [i for i in kept if cues[i] != Cue.EXCLUDED]
-    dropped = [i for i, cue in enumerate(cues) if cue == Cue.REPAIR]
-    negation = float(probabilities[[cue != Cue.JOIN for cue in cues], Cue.NEGATION].max())
-    risks = (
-        0.0 if negated else negation,
-        float(inner[:, [Cue.JOIN, Cue.START]].sum(1).max(initial=0)),
-        max(
-            float(probabilities[plain][:, [Cue.REPAIR, Cue.EXCLUSION, Cue.EXCLUDED]].sum(1).max(initial=0)),
-            float(probabilities[dropped][:, _KEPT].sum(1).max(initial=0)),
-            # A cue alone rules out, or takes back, something that was not found.
-            float(len(dropped) == 1),
-            float(Cue.EXCLUSION in cues and Cue.EXCLUDED not in cues),
-        ),
-    )
     said = [i for i, cue in enumerate(cues) if cue not in (Cue.FILLER, Cue.JOIN)]
     return Clause(
         [words[i] for i in kept],
@@ -143,9 +143,25 @@ def _clause(words: Sequence[Word], cues: Sequence[int], probabilities: NDArray[n
         words[said[-1]].end,
         frozenset(position for position, i in enumerate(kept) if cues[i] == Cue.EXCLUDED),
         negated,
-        max(risks),
-        next(
-            (doubt for doubt, risk, low in zip(_DOUBTS, risks, _ASK_FROM, strict=True) if risk >= low), None
-        ),
+        list(_suspicions(cues, probabilities, kept, negated)),
         list(zip(words, cues, strict=True)),
     )
+
+
+def _suspicions(
+    cues: Sequence[int], probabilities: NDArray[np.float64], kept: Sequence[int], negated: bool
+) -> Iterator[Suspicion]:
+    """The weightiest kind first."""
+    if not negated:
+        yield Suspicion(NEGATED, float(probabilities[[cue != Cue.JOIN for cue in cues], Cue.NEGATION].max()))
+    joins = probabilities[:, [Cue.JOIN, Cue.START]].sum(1).tolist()
+    yield from (Suspicion(SEVERAL, joins[i], bisect_left(kept, i)) for i in range(kept[0] + 1, kept[-1]))
+    # A cue alone rules out, or takes back, something that was not found.
+    yield Suspicion(CORRECTED, float(Cue.EXCLUSION in cues and Cue.EXCLUDED not in cues))
+    is_alone = cues.count(Cue.REPAIR) == 1
+    for i, (cue, each) in enumerate(zip(cues, probabilities.tolist(), strict=True)):
+        if cue == Cue.REPAIR:
+            yield Suspicion(CORRECTED, 1.0 if is_alone else sum(each[c] for c in _KEPT), bisect(kept, i))
+        elif cue in (Cue.KEEP, Cue.START):
+            yield Suspicion(CORRECTED, excludes := each[Cue.EXCLUSION] + each[Cue.EXCLUDED])
+            yield Suspicion(CORRECTED, excludes + each[Cue.REPAIR], bisect(kept, i))

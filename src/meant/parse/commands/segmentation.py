@@ -11,7 +11,7 @@ from meant.model.graphs import Floats
 from meant.model.manifest import CONFIRM_FROM
 from meant.model.store import Model
 from meant.model.wording import Wording
-from meant.parse.commands.clauses import Clause, is_plain, meant_or_not, split_clauses
+from meant.parse.commands.clauses import SEVERAL, Clause, Suspicion, is_plain, meant_or_not, split_clauses
 from meant.parse.commands.command import Command, forms_of
 from meant.parse.commands.scores import score
 from meant.text.tags import Cue
@@ -59,10 +59,15 @@ def find_commands(
             joined, merged = joined + [first.clause.end] * has_join, True
     if not merged:
         return commands
-    return [
-        command(clause.maybe_several() if any(clause.start < at < clause.end for at in joined) else clause)
-        for clause in split_clauses(words, scores, tags)
-    ]
+    return [command(_maybe_several(clause, joined)) for clause in split_clauses(words, scores, tags)]
+
+
+def _maybe_several(clause: Clause, joins: Sequence[int]) -> Clause:
+    """`joins` are offsets in the text."""
+    inside = (at for at in joins if clause.start < at < clause.end)
+    return clause.suspecting(
+        *(Suspicion(SEVERAL, 0.5, sum(w.end <= at for w in clause.words)) for at in inside)
+    )
 
 
 def _hesitations(wording: Wording, text: str, words: Sequence[Word]) -> list[int]:
