@@ -26,6 +26,7 @@ _AS_PUBLISHED = {
     "class_means": False,
     "ngrams": False,
     "batch_size": 32,
+    "frozen_layers": 0,
 }
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -100,6 +101,8 @@ class Config(BaseModel):
     dropout: float = Field(default=0.1, ge=0, lt=1)
     encoder_dropout: bool = False
     freeze_embeddings: bool = True
+    frozen_layers: int | None = Field(default=None, ge=0)
+    """How many of a BERT's lowest layers stay as they are. By default it follows from the data's size."""
 
     student: bool = False
     """Whether the trained network then teaches a small one, which is the one saved."""

@@ -12,7 +12,7 @@ from meant.check.tokenizer import MAX_TOKENS, word_featuriser
 from meant.config import BILSTM, Config
 from meant.errors import MeantError
 from meant.model.featuriser import Featuriser
-from meant.training.network.bert import first_position
+from meant.training.network.bert import first_position, is_plain_bert
 from meant.training.network.encoders import Encoder, PretrainedEncoder, RecurrentEncoder
 from meant.training.network.loading import loading
 
@@ -63,6 +63,9 @@ def load_backbone(config: Config, words: Collection[str]) -> Backbone:
     if getattr(model, "pooler", None) is not None:
         model.pooler = None
     model.get_input_embeddings().requires_grad_(not config.freeze_embeddings)
+    if config.frozen_layers and is_plain_bert(model):
+        model.embeddings.requires_grad_(False)
+        model.encoder.layer[: config.frozen_layers].requires_grad_(False)
     if not config.encoder_dropout:
         for module in model.modules():
             if isinstance(module, nn.Dropout):

@@ -1,6 +1,6 @@
 """The defaults that follow from how much data there is."""
 
-from meant.config import BILSTM, ENGLISH_ENCODER, Config
+from meant.config import BILSTM, ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Config
 
 
 def defaults_for(sentences: int, config: Config) -> dict[str, float]:
@@ -15,7 +15,7 @@ def defaults_for(sentences: int, config: Config) -> dict[str, float]:
         passes = epochs(30, 0.47, 20, 150) if config.preset == "jpis" else epochs(100, 0.47, 2, 150)
     else:
         passes = epochs(20, 0.85 if config.preset == "c2a" else 0.47, 2, 40)
-    return {
+    defaults = {
         "epochs": passes,
         "student_epochs": epochs(80, 0.6, 3, 150),
         "second_epochs": epochs(5, 0.47, 2, 10),
@@ -23,4 +23,12 @@ def defaults_for(sentences: int, config: Config) -> dict[str, float]:
         "batch_size": 64 if large else 32,
         "mishear": 0.18 if large else 0.12,
         "swap_values": 0.15 if large else 0.4,
+        # With its lower half frozen the encoder forgets less. With very few steps, cues need all of it.
+        "frozen_layers": 3 if adapted and sentences >= 400 and not large else 0,
     }
+    if config.encoder == MULTILINGUAL_ENCODER and config.spoken:
+        # A pass costs twice as much, so it has fewer. It has no adapter, so they hold more cues.
+        defaults |= {"epochs": min(passes, max(20, 2240 // sentences)), "frozen_layers": 0 if large else 6}
+        if sentences < 200:
+            defaults |= {"spoken_rate": 0.8, "batch_size": 16}
+    return defaults

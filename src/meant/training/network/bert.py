@@ -131,7 +131,9 @@ class PackedPass:
         if parts[0] not in self._kept:
             whole = torch.cat([part.weight.detach() for part in parts])
             self._kept[parts[0]] = whole.bfloat16(), whole
-        weight = _KeptCast.apply(*self._kept[parts[0]], *(part.weight for part in parts))  # type: ignore[no-untyped-call]
+        weight, gradient = self._kept[parts[0]]
+        if parts[0].weight.requires_grad:  # Frozen weights are cast once.
+            weight = _KeptCast.apply(weight, gradient, *(part.weight for part in parts))  # type: ignore[no-untyped-call]
         return linear(states.bfloat16(), weight, _joined([part.bias for part in parts]).bfloat16())
 
     def __call__(self, model: Any, ids: Tensor, mask: Tensor) -> Tensor:
