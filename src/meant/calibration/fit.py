@@ -16,7 +16,9 @@ Floats = NDArray[np.float64]
 _BIAS, _SLOPE = 1.0, 10.0
 _PRIOR_ROWS, _LEAST_OUTSIDE = 10, 0.03
 # Of unseen examples under the prior, over the bots that it comes from.
-_USUAL_LOG_ODDS, _USUAL_NGRAMS, _MOST_FOR_FEW = 3.5, 1.4, 1.1
+_USUAL_LOG_ODDS, _MOST_FOR_FEW = 3.5, 1.1
+# A model without n-grams stands in for their score by its regression on the softmax, which is alike in all.
+_LIKE_NGRAMS = {"bias": 0.8, "softmax": 0.25}
 # Of traffic that needs no other level, and how the level follows its mean confidence.
 _USUAL_CONFIDENCE, _USUAL_SHARE, _GAIN, _MOST = 0.67, 0.15, 1.5, 2.0
 
@@ -40,7 +42,8 @@ def scaled(prior: Selector, inside: Sequence[Evidence], has_ngrams: bool, rows_p
     """
     weights = dict(prior.in_scope)
     if not has_ngrams:
-        weights["bias"] += weights.pop("ngrams") * _USUAL_NGRAMS
+        weight = weights.pop("ngrams")
+        weights |= {name: weights[name] + weight * part for name, part in _LIKE_NGRAMS.items()}
     if inside:
         weights["bias"] += (_USUAL_LOG_ODDS - fmean(log_odds(weights, one) for one in inside)) / 2
     weights["bias"] += float(np.clip(-np.log(rows_per_axis), 0, _MOST_FOR_FEW))
