@@ -33,7 +33,7 @@ _FEWEST = {ENGLISH_ENCODER: 45, MULTILINGUAL_ENCODER: 130}
 _SPOKEN: dict[_Way, int] = {
     (negate,): 20,
     (correct,): 24,
-    (exclude,): 11,
+    (exclude,): 16,
     (join,): 15,
     (pad,): 11,
     (restrict,): 24,
@@ -57,8 +57,8 @@ _SPOKEN: dict[_Way, int] = {
     (new_words, pad): 3,
     (join, pad): 2,
     (restrict, pad): 2,
-    (answer, correct): 6,
-    (answer, exclude): 6,
+    (answer, correct): 8,
+    (answer, exclude): 12,
     (answer, pad): 2,
 }
 
