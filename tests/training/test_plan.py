@@ -11,6 +11,7 @@ from samples import example, home, home_rows, plan, row, write_jsonl
 import meant
 from meant.training import pipeline
 from meant.training.augment.corpus import Corpus
+from meant.training.encoders import load_backbone
 from meant.training.finetuning import FineTuning
 from meant.training.plan import make_plan
 from meant.training.usage import find_usage
@@ -142,10 +143,20 @@ def test_a_type_gives_its_slot_values_that_no_example_has():
     assert {("2",), ("two",)} <= hours
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_a_typed_slot_with_no_example_can_be_asked_for(train):
     parser = train(home(), slots={"address": {"type": "email"}}, epochs=2)
     said, intent = "it's j smyth at example dot com", parser.intents[0]
     asked = parser.parse(said, expect={"intent": intent, "slots": ["address"]})
     assert (asked.intent, [slot.value for slot in asked.slots]) == (intent, ["jsmyth@example.com"])
     assert "address" not in {slot.name for slot in parser.parse(said).slots}
+
+
+@pytest.mark.parametrize(
+    ("settings", "frozen"), [({}, 3), ({"preset": "c2a"}, 0), ({"freeze_embeddings": False}, 0)]
+)
+def test_the_lower_layers_learn_only_where_they_are_meant_to(settings, frozen):
+    config = make_plan(home(each=80), [], meant.Config(**settings)).config
+    model = load_backbone(config, ()).encoder.model
+    learns = [any(p.requires_grad for p in layer.parameters()) for layer in model.encoder.layer]
+    assert learns == [False] * frozen + [True] * (6 - frozen)

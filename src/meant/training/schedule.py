@@ -31,4 +31,4 @@ def defaults_for(sentences: int, config: Config) -> dict[str, float]:
         defaults |= {"epochs": min(passes, max(20, 2240 // sentences)), "frozen_layers": 0 if large else 6}
         if sentences < 200:
             defaults |= {"spoken_rate": 0.8, "batch_size": 16}
-    return defaults
+    return defaults if config.freeze_embeddings else defaults | {"frozen_layers": 0}
