@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from meant.errors import MeantError
+from meant.text.output import keep_access
 
 T = TypeVar("T")
 Stamp = tuple[tuple[int, ...], ...]
@@ -220,13 +221,6 @@ def _new_draft(target: Path, name: str) -> Path:
     with suppress(OSError):
         draft = draft.rename(target.with_name(name))
     return draft
-
-
-def keep_access(old: Path, new: Path) -> None:
-    status = old.stat()
-    with suppress(OSError, AttributeError):  # Only root may give a file away, and Windows has no chown.
-        os.chown(new, status.st_uid, status.st_gid)
-    shutil.copymode(old, new)
 
 
 def _keep_modes(target: Path, draft: Path) -> None:

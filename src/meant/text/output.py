@@ -4,7 +4,7 @@ import os
 import stat
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -77,12 +77,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 file.flush()
                 os.fsync(file.fileno())
             if old:
-                if hasattr(os, "chown"):
-                    os.chown(new, old.st_uid, old.st_gid)
-                new.chmod(stat.S_IMODE(old.st_mode))
+                keep_access(path, new)
             new.replace(target)
         finally:
             new.unlink(missing_ok=True)
+
+
+def keep_access(old: Path, new: Path) -> None:
+    status = old.stat()
+    with suppress(OSError, AttributeError):  # Only root may give a file away, and Windows has no chown.
+        os.chown(new, status.st_uid, status.st_gid)
+    new.chmod(stat.S_IMODE(status.st_mode))
 
 
 def open_privately(path: str, flags: int) -> int:
