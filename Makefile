@@ -6,7 +6,7 @@ INSTALL := $(BIN)/pip install --disable-pip-version-check --no-compile --constra
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-training fuzz soak test-voice-agents test-home-assistant
+.PHONY: demo test test-long fuzz soak test-voice-agents test-home-assistant
 
 demo: .venv/.train
 	$(BIN)/meant demo
@@ -16,10 +16,10 @@ test: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
-	$(PYTEST) -m "not trains"
+	$(PYTEST) -m "not long"
 
-test-training: .venv/.dev
-	$(PYTEST) -m trains
+test-long: .venv/.dev
+	$(PYTEST) -m long
 
 fuzz: .venv/.dev
 	$(BIN)/pytest tests/slow/test_fuzz.py

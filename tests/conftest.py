@@ -26,8 +26,8 @@ def pytest_collection_modifyitems(items):
 
     items.sort(key=lambda item: not model(item))
     for item in items:
-        if "train" in item.fixturenames:
-            item.add_marker(pytest.mark.trains)
+        if {"train", "demo", "tutorial", "serving"}.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.long)
         item.add_marker(pytest.mark.xdist_group(model(item) or item.path.stem))
 
 

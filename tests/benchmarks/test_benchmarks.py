@@ -31,7 +31,7 @@ rows = [
 """
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_a_table_shares_work_saves_its_runs_and_resumes(tmp_path, encoder, monkeypatch, capsys):
     write_jsonl(tmp_path / "home.jsonl", home_rows(each=6, heard=True))
     config = tmp_path / "small.toml"
@@ -76,7 +76,7 @@ def test_a_table_shares_work_saves_its_runs_and_resumes(tmp_path, encoder, monke
     assert (tmp_path / "pairs-small.png").exists()
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_one_command_runs_a_papers_tables_and_names_the_missing_files(tmp_path, encoder, capsys):
     for split in ("train", "valid", "test"):
         folder = tmp_path / "published" / "phoneme-bert" / "trec6" / split

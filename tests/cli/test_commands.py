@@ -13,7 +13,7 @@ def data(tmp_path):
     return write_jsonl(tmp_path / "data.jsonl", home_rows(each=6, heard=True))
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_train_takes_flags_over_set_over_the_file_and_ends_with_dev_scores(run, data, encoder, tmp_path):
     config, model = tmp_path / "config.toml", tmp_path / "model"
     config.write_text("epochs = 9\nseed = 1\nbatch_size = 4")
@@ -137,7 +137,7 @@ def test_training_without_the_extra_says_how_to_install_it(run, data, tmp_path, 
     assert "[train]" in err
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_lists_types_and_the_time_from_the_command_line(run, data, tmp_path):
     lists, config, model = tmp_path / "lists.json", tmp_path / "config.toml", tmp_path / "model"
     write_jsonl(data, home_rows())

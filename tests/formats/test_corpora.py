@@ -106,7 +106,7 @@ def test_no_split_stands_in_for_one_that_is_missing(tmp_path):
         meant.read_examples(tmp_path).for_split("train")
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_a_corpus_is_trained_and_scored_on_different_rows(train, tmp_path):
     rows = [
         {"annot_utt": f"{word} {n}", "intent": word, "partition": "train"} for word in "ab" for n in range(5)

@@ -252,7 +252,7 @@ def test_markup_rules_a_value_out(run, tmp_path, mark):
     assert list(meant.read_examples(tmp_path / "out.jsonl")) == [expected] * 3
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_convert_keeps_lists_and_types_where_train_finds_them(run, train, tmp_path):
     source, output = (
         write(tmp_path / "in", {"a.yml": SNIPS, "b.yml": RASA, "c.yml": RASA_LISTS}),

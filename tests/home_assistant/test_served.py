@@ -46,7 +46,7 @@ def say(port, text, **context):
     return asyncio.run(ask())
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_parse_knows_the_home_that_was_trained_with(run, model):
     status, output, _ = run(
         "home-assistant", "parse", model, "turn on the lantern", "lights off", "--area", "hall"
@@ -56,7 +56,7 @@ def test_parse_knows_the_home_that_was_trained_with(run, model):
     assert "its areas are Hall" in run("home-assistant", "parse", model, "lights off", "--area", "Attic")[2]
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_other_models_are_refused(run, parser, model):
     assert "has no templates" in run("home-assistant", "parse", parser.path, "lights off")[2]
     assert (
@@ -65,7 +65,7 @@ def test_other_models_are_refused(run, parser, model):
     )
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_it_speaks_asks_and_follows_the_home(serving, model, tmp_path):
     (home := tmp_path / "home.yaml").write_text(HOME % "Torch")
     with serving(model, "--wyoming", "0", "--home", home) as (_, _, port):

@@ -19,6 +19,8 @@ import pytest
 import meant
 from meant.model.manifest import Budget
 
+pytestmark = pytest.mark.long
+
 RELEASED = Path(__file__).parents[1] / "released" / "format-1" / "model"
 TEXT = "lights off in the hall"
 SCRIPT = Path(__file__).with_name("lights.toml").read_text()

@@ -17,7 +17,7 @@ from meant.training.finetuning import FineTuning
 TEXTS = ["wait me at nine", "play soul in the hall", "book a ticket to lima"]
 
 
-@pytest.mark.trains
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("settings", "stop"), [({}, 3), ({}, 5), ({"preset": "tiny", "student_epochs": 4}, 7)]
 )
@@ -67,7 +67,7 @@ def test_processes_wait_for_the_main_one_as_long_as_labelling_takes(monkeypatch)
     assert state.call_args.kwargs["timeout"].days >= 1
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_two_processes_take_the_steps_of_one(train, encoder, tmp_path, capfd):
     settings = {**QUICK, "epochs": 3, "dropout": 0.0, "batch_size": 17, "profile": "none", "spoken": True}
     data, model = write_jsonl(tmp_path / "data.jsonl", home_rows()), tmp_path / "two"
@@ -92,7 +92,7 @@ def test_two_processes_take_the_steps_of_one(train, encoder, tmp_path, capfd):
         assert ours.confidence == pytest.approx(theirs.confidence, abs=0.01)
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_tiny_keeps_the_profile_the_lists_and_the_confidence(train):
     parser = train(home(), preset="tiny", student_epochs=25, batch_size=16)
     for way in ("train", "plane"):
@@ -101,7 +101,7 @@ def test_tiny_keeps_the_profile_the_lists_and_the_confidence(train):
     assert parser.parse("qzxv plorf").decision != "accept"
 
 
-@pytest.mark.trains
+@pytest.mark.long
 def test_tiny_learns_how_people_talk(train):
     parser = train(home(), preset="tiny", student_epochs=30, spoken=True, spoken_rate=1.5, epochs=10)
     assert parser.parse("do not play soul music").negated
