@@ -8,6 +8,13 @@ import meant
 
 PAGE = Path(__file__).with_name("reference.md")
 STABLE_SETTINGS = ("preset", "encoder", "seed", "language", "cues", "slots", "out_of_scope_share")
+_EXPLAINED_IN = {
+    "Example": "data.md#examples",
+    "Reason": "confidence.md#reasons",
+    "Result": "parsing.md#a-result",
+    "Slot": "parsing.md#a-result",
+    "Turn": "dialogue.md#events-and-turns",
+}
 _INTRODUCTION = """# Python API and settings
 
 ```python
@@ -37,10 +44,15 @@ def _call(name: str, function: griffe.Function) -> str:
     return f"{name}({', '.join(parts)})"
 
 
-def _table(title: str, attributes: list[griffe.Attribute]) -> str:
-    rows = [(f"`{a.name}`", f"`{a.annotation}`", " ".join(_text(a).split())) for a in attributes]
-    lines = [(title, "Type", "Meaning"), ("---",) * 3, *rows]
-    return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
+def _attributes(attributes: list[griffe.Attribute], link: str = "") -> str:
+    """What the page at `link` explains is only named here."""
+    page = PAGE.with_name(link.partition("#")[0]).read_text(encoding="utf-8") if link else ""
+    described = [a for a in attributes if _text(a) and f"`{a.name}`" not in page]
+    named = ", ".join(f"`{a.name}: {a.annotation}`" for a in attributes if a not in described)
+    lines = [f"- {named}" + (f": see [{link.partition('.')[0]}]({link})." if link else "")] if named else []
+    return "\n".join(
+        [*lines, *(f"- `{a.name}: {a.annotation}`. {' '.join(_text(a).split())}" for a in described)]
+    )
 
 
 def _entry(name: str, item: griffe.Object) -> list[str]:
@@ -54,7 +66,7 @@ def _entry(name: str, item: griffe.Object) -> list[str]:
         m for m in public if m.is_attribute and (_text(m) or "dataclass" in item.labels or item.decorators)
     ]
     methods = [f"`{_call(m.name, m)}`: {_text(m)}" for m in public if m.is_function and _text(m)]
-    return [f"## {name}", _text(item), *([_table("Attribute", attributes)] if attributes else []), *methods]
+    return [f"## {name}", _text(item), _attributes(attributes, _EXPLAINED_IN.get(name, "")), *methods]
 
 
 def render() -> str:
@@ -63,7 +75,7 @@ def render() -> str:
     parts = [part for name in names for part in _entry(name, package[name].final_target)]
     settings = package["values.settings.SlotSettings"].attributes
     keys = [attribute for name, attribute in settings.items() if name != "model_config"]
-    parts += ["## A slot's settings", "These stand under `slots.NAME` in a config.", _table("Key", keys)]
+    parts += ["## A slot's settings", "These stand under `slots.NAME` in a config.", _attributes(keys)]
     return "\n\n".join([_INTRODUCTION.strip(), *filter(None, parts)]) + "\n"
 
 
