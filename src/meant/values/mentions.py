@@ -179,6 +179,8 @@ class MentionFinder:
                 others = self._starting(kind, tokens, range(at, among.stop), context)
                 spans += [span for span in others if _stands_out(kind, tokens, span, context)]
             for span in spans:
+                if kind == "date" and self._takes_an_hour(tokens[: among.stop], span, context):
+                    continue
                 if mention := self._mention(kind, tokens, span, context):
                     if kind not in ("code", "phone") or _is_long_enough(kind, mention.value, context):
                         found.append(mention)
@@ -189,6 +191,14 @@ class MentionFinder:
                     at = spans[0].stop - 1
             at += 1
         return found
+
+    def _takes_an_hour(self, tokens: Sequence[Token], span: range, context: Context) -> bool:
+        """Whether a day is whole without its last number, which begins a time: `Friday nine | thirty`."""
+        last, clock = span[-1], range(span[-1], span.stop + 1)
+        if len(span) < 2 or span.stop == len(tokens) or not tokens[last].is_numeral:
+            return False
+        day = self.read("date", tokens, range(span.start, last), context)
+        return bool(day and isinstance(day.value, str) and self.read("time", tokens, clock, context))
 
     def _starting(
         self, kind: SlotType, tokens: Sequence[Token], free: range, context: Context

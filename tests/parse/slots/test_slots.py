@@ -285,3 +285,12 @@ def test_a_text_full_of_values_is_not_sure(piece):
 def test_a_mark_that_stands_for_a_word_leaves_a_code_in_doubt():
     slots = {"a": {"type": "code", "pattern": "[A-Z]{1,2}[0-9]{2}[A-Z]{2}"}}
     assert [is_sure(read(f"[B {mark} 8 9 Z T](a)", slots)) for mark in "&,"] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("marked", "day"),
+    [("come [friday nine thirty](day)", "2027-01-08"), ("come [june two nine thirty](day)", "2027-06-02")],
+)
+def test_a_day_does_not_take_the_hour_of_the_time_after_it(marked, day):
+    slots = {"day": "date", "hour": {"type": "time", "between": ["08:00", "18:00"]}}
+    assert values(read(marked, slots)) == {"day": day, "hour": "09:30:00"}
