@@ -83,6 +83,10 @@ class Selector(Record):
         intent = logistic(self.level + log_odds(self.intent, evidence)) * (1 - evidence.dissent)
         return Estimate(in_scope, intent, slots * (1 - evidence.risk))
 
+    def confidence_in_part(self, evidence: Evidence) -> float:
+        """The level tells of whole requests. It would make a command of every remark within one."""
+        return logistic(log_odds(self.in_scope, evidence)) * logistic(log_odds(self.intent, evidence))
+
 
 def log_odds(weights: Mapping[str, float], evidence: Evidence) -> float:
     return float(sum([weight * getattr(evidence, name) for name, weight in weights.items()]))

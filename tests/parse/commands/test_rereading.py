@@ -55,3 +55,8 @@ def test_a_negation_or_an_exclusion_is_never_cleared(slotless):
         "negated",
         "correction",
     ]
+
+
+def test_the_level_of_the_traffic_makes_no_command_of_a_remark(parser):
+    lenient = replace(parser.model, selector=parser.model.selector.model_copy(update={"level": 50.0}))
+    assert doubts(lenient, "turn off the hall lights and quiz vex zebu") == (None, None)

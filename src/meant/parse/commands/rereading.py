@@ -86,7 +86,7 @@ class _Rereader:
                 encoded = model.graphs.encode(model.featuriser(forms_of(words)), self._profile)
                 part = Command(part.text, Clause.whole(words), encoded)
             probabilities, evidence = score(model, part, part.encoded.vector, self._profile)
-            confidence = model.selector.estimate(evidence).confidence
+            confidence = model.selector.confidence_in_part(evidence)
             intent = int(probabilities[: len(model.manifest.intents)].argmax())
             self._wishes[key] = _Wish(intent if confidence >= CONFIRM_FROM else None, confidence)
         return self._wishes[key]

@@ -139,7 +139,7 @@ def _are_one(model: Model, first: Command, second: Command, has_join: bool, prof
     if any(command.clause.negated or command.clause.excluded for command in (first, second)):
         return False
     each = [score(model, command, command.encoded.vector, profile) for command in (first, second)]
-    if not has_join and min(model.selector.estimate(one.evidence).confidence for one in each) < CONFIRM_FROM:
+    if not has_join and min(model.selector.confidence_in_part(one.evidence) for one in each) < CONFIRM_FROM:
         return True
     if (intent := int(each[0].probabilities.argmax())) != each[1].probabilities.argmax():
         return False
