@@ -16,7 +16,7 @@ from benchmarks.tables import load_table
 
 # Each line is the mean of its tables, seed by seed.
 _CORPORA = {
-    "MInDS-14: English, French, Chinese": [f"minds14-{code}" for code in ("en", "fr", "zh")],
+    "MInDS-14, five languages": [f"minds14-{code}" for code in ("en", "de", "fr", "ru", "zh")],
     "NatCS insurance, 17% out of scope": ["natcs"],
     "`sofmattress`, 42% out of scope": ["sofmattress"],
     "`curekart`, 54% out of scope": ["curekart"],
