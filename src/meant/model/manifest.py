@@ -27,6 +27,8 @@ class TiedSlots(BaseModel):
 
     usual: NonNegativeInt
     by_intent: dict[int, NonNegativeInt] = {}
+    past_comma: float = Field(default=0.0, le=0, allow_inf_nan=False)
+    """What a comma adds to the log odds that a value goes on. The network sees no punctuation."""
 
     @property
     def members(self) -> set[int]:

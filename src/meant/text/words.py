@@ -5,7 +5,8 @@ Punctuation, emoji and letter case are left out, because recognisers add or omit
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -35,6 +36,8 @@ _PLAIN = str.maketrans({"−": "-", "–": "-", "\u00ad": None, " ": None})
 
 # A plain sentence of ASCII letters, which is what most recognisers write, needs none of the above.
 _SIMPLE_TEXT, _SIMPLE_WORD = re.compile(r"[A-Za-z ',?!]*"), re.compile(r"[a-z]+")
+# A full stop may only shorten a word, as in "St. Louis".
+_COMMA = re.compile("[,;，；、。]")
 
 REMEMBERED_WORDS = 8192
 """The size of each cache by word."""
@@ -67,6 +70,14 @@ def split_words(text: str) -> list[Word]:
 def word_forms(text: str) -> Forms:
     """The words of `text` without their offsets."""
     return tuple(word.form for word in split_words(text))
+
+
+def after_commas(text: str, words: Sequence[Word]) -> list[int]:
+    """The positions of the words that a comma or its like, and no other word, parts from the one before."""
+    if not _COMMA.search(text):
+        return []
+    gaps = (text[before.end : word.start] for before, word in pairwise(words))
+    return [i for i, gap in enumerate(gaps, 1) if _COMMA.search(gap) and not split_words(gap)]
 
 
 def find_phrases(forms: Forms, phrases: Iterable[Forms]) -> Iterator[tuple[int, int]]:

@@ -28,6 +28,7 @@ from meant.sound.lexicon import Lexicon
 from meant.sound.pronunciations import build_lexicon
 from meant.text.words import Forms, word_forms
 from meant.training.commands import separate
+from meant.training.commas import weigh_commas
 from meant.training.rows import Labels, Row, Sentence, build_rows, count_words
 from meant.training.schedule import defaults_for
 from meant.training.tied_slots import tie_slots, with_tags
@@ -147,6 +148,7 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
     labels = _with_unshown(Labels.of(examples), values)
     rows, dev_rows = build_rows(examples, labels, schema), build_rows(separate(dev, cues)[0], labels, schema)
     tags = tie_slots(rows, len(labels.slots), config.share_slots)
+    tags = weigh_commas(tags, examples, labels, values.types.keys() | values.lists.keys())
     rows, dev_rows = with_tags(rows, tags), with_tags(dev_rows, tags)
 
     encoder = config.encoder or choose_encoder(examples)

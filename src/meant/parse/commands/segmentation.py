@@ -15,7 +15,7 @@ from meant.parse.commands.clauses import SEVERAL, Clause, Suspicion, is_plain, m
 from meant.parse.commands.command import Command, forms_of
 from meant.parse.commands.scores import score
 from meant.text.tags import Cue
-from meant.text.words import Forms, Word
+from meant.text.words import Forms, Word, after_commas
 
 _MARK = re.compile("[,;.?!，；。？！]")
 # What such a mark is worth, in cue score.
@@ -26,6 +26,18 @@ def find_commands(
     model: Model, text: str, words: Sequence[Word], tokens: Tokens, profile: Floats
 ) -> list[Command]:
     """A plain text is encoded once. Any other has each command encoded again, by itself."""
+    return [_minding_commas(model, one) for one in _split(model, text, words, tokens, profile)]
+
+
+def _minding_commas(model: Model, command: Command) -> Command:
+    if not (positions := after_commas(command.text, command.clause.words)):
+        return command
+    scores = command.encoded.tag_scores.copy()
+    scores[positions, 2::2] += [tag.past_comma for tag in model.manifest.tags]
+    return command._replace(encoded=command.encoded._replace(tag_scores=scores))
+
+
+def _split(model: Model, text: str, words: Sequence[Word], tokens: Tokens, profile: Floats) -> list[Command]:
     whole = model.graphs.encode(tokens, profile)
     hesitant = _hesitations(model.wording, text, words)
     if whole.cue_scores is None or (is_plain(scores := meant_or_not(whole.cue_scores)) and not hesitant):
