@@ -1,4 +1,4 @@
-"""`python -m benchmarks.overhead --data DIR`: the time that the training on how people talk adds."""
+"""`python -m benchmarks.overhead --data DIR`: the parser beside its bare encoder, with no peers."""
 
 from pathlib import Path
 from statistics import mean
@@ -7,27 +7,20 @@ from typing import Annotated
 import typer
 
 import meant
-from benchmarks.measured import RESULTS, WORK, markdown, once, saved
+from benchmarks.measured import RESULTS, WORK, once, saved
 from benchmarks.report import saved_runs
-from benchmarks.speed import Subject, compare
+from benchmarks.speed import Subject, compare, render_subjects
 from benchmarks.tables import load_table
 
-_TABLE = load_table("ablation-slurp")
-_ROWS = [row for row in _TABLE.rows if row.name in ("default", "clean")]
+_TABLE = load_table("slurp-10shot")
+_ROW = next(row for row in _TABLE.rows if row.name == "default")
 
 
 def render(results: Path) -> str:
-    parsing = saved(results / "overhead.json").get("parsing", {})
-    lines = [
-        [
-            row.title,
-            *(f"{parsing[row.name][key]:.2f}" for key in ("median", "slow")),
-            f"{mean(run['cpu_seconds'] for run in saved_runs(results, _TABLE, row)):.0f}",
-        ]
-        for row in _ROWS
-        if row.name in parsing
-    ]
-    return markdown(["Model", "Median, ms", "99th, ms", "Training on one core, s"], lines)
+    training = mean(run["cpu_seconds"] for run in saved_runs(results, _TABLE, _ROW))
+    return render_subjects(
+        saved(results / "overhead.json").get("parsing", {}), {"training default": training}
+    )
 
 
 def main(
@@ -35,10 +28,10 @@ def main(
     results: Path = RESULTS,
     work: Path = WORK,
 ) -> None:
-    """Time the first seed's models of the table ablation-slurp, which must have run."""
-    subjects = {row.name: Subject("meant", work / _TABLE.model_key(row.settings, 0)) for row in _ROWS}
-    if not all(subject.model.exists() for subject in subjects.values()):
-        raise typer.BadParameter("run `python -m benchmarks ablation-slurp --row default --row clean` first")
+    """Time the first seed's model of the table slurp-10shot, which must have run."""
+    if not (model := work / _TABLE.model_key(_ROW.settings, 0)).exists():
+        raise typer.BadParameter("run `python -m benchmarks slurp-10shot --row default` first")
+    subjects = {"default": Subject("meant", model), "encoder": Subject("encoder", model / "encoder.onnx")}
     test = meant.read_examples(data / "slurp" / "asr-test.jsonl")
     once(results / "overhead.json", "parsing", lambda: compare(subjects, test))
     print(render(results))

@@ -140,6 +140,10 @@ def compare(subjects: dict[str, Subject], test: meant.Dataset) -> dict[str, dict
 
 def render(results: Path) -> str:
     content = saved(results / "speed.json")
+    return render_subjects(content.get("ten", {}), content)
+
+
+def render_subjects(subjects: dict[str, dict[str, float]], times: dict[str, float]) -> str:
     columns = {
         "Intent": ("intent", ".1f"),
         "SLU-F1": ("slu_f1", ".1f"),
@@ -152,8 +156,8 @@ def render(results: Path) -> str:
         "Training, s": ("training", ".0f"),
     }
     rows = []
-    for name, figures in content.get("ten", {}).items():
-        figures = {**figures, "training": content.get(f"training {name}")}
+    for name, figures in subjects.items():
+        figures = {**figures, "training": times.get(f"training {name}")}
         cells = (
             "" if figures.get(key) is None else format(figures[key], form) for key, form in columns.values()
         )

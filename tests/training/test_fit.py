@@ -12,7 +12,6 @@ from meant.training.augment.corpus import Corpus
 from meant.training.finetuning import FineTuning
 from meant.training.fit.class_means import ClassMeans
 from meant.training.fit.ngrams import fit_ngrams
-from meant.training.fit.words_weight import weigh_words
 from meant.training.setup import set_up
 
 
@@ -46,14 +45,3 @@ def test_alone_weight_takes_the_partner_out_of_the_loss(alone_weight, reads_part
     batch.partner_mix.copy_(batch.partner_mix.flip(0))
     objective.collate = lambda groups: batch
     assert (objective.loss(pairs, 0.0).item() != pytest.approx(before)) == reads_partner
-
-
-def test_words_that_are_right_but_unsure_are_given_more_weight_against_the_profile():
-    setup = set_up(plan(home(), encoder="bilstm"))
-    network, rows = setup.network, setup.plan.rows
-    assert network.prior.weight.any()
-    ClassMeans.measure(network, setup.collate, rows).start(network.intent)
-    assert weigh_words(network, setup.collate, rows) > 1.5
-    assert weigh_words(network, setup.collate, []) == 1
-    network.prior.weight.zero_()
-    assert weigh_words(network, setup.collate, rows) == 1

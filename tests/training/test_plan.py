@@ -9,11 +9,13 @@ import pytest
 from samples import example, home, home_rows, plan, row, write_jsonl
 
 import meant
+from meant.config import MULTILINGUAL_ENCODER
 from meant.training import pipeline
 from meant.training.augment.corpus import Corpus
 from meant.training.encoders import load_backbone
 from meant.training.finetuning import FineTuning
 from meant.training.plan import make_plan
+from meant.training.schedule import defaults_for
 from meant.training.usage import find_usage
 
 
@@ -160,3 +162,8 @@ def test_the_lower_layers_learn_only_where_they_are_meant_to(settings, frozen):
     model = load_backbone(config, ()).encoder.model
     learns = [any(p.requires_grad for p in layer.parameters()) for layer in model.encoder.layer]
     assert learns == [False] * frozen + [True] * (6 - frozen)
+
+
+def test_the_multilingual_encoder_learns_slots_with_all_its_layers():
+    config = meant.Config(encoder=MULTILINGUAL_ENCODER)
+    assert [defaults_for(400, has_slots, config)["frozen_layers"] for has_slots in (False, True)] == [6, 0]

@@ -9,13 +9,14 @@ import torch
 
 from meant.calibration.fit import at_level
 from meant.formats.logs import LoggedRequest
+from meant.model.selector import Selector
 from meant.training.augment.corpus import Corpus
 from meant.training.checkpoints import Checkpoint
 from meant.training.distil import Student
 from meant.training.distributed import ProcessGroup
 from meant.training.ensemble import Ensemble
 from meant.training.export import save
-from meant.training.fit import Calibration, Fitted, fit, fit_on_unseen, start_intents
+from meant.training.fit import Fitted, fit, fit_on_unseen, start_intents
 from meant.training.logs.objective import FineTuningWithLogs
 from meant.training.logs.stage import label_logs
 from meant.training.network.model import Network
@@ -82,7 +83,7 @@ def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
     def calibrate() -> dict[str, object]:
         return fit_on_unseen(final(), collate, corpus.including(logged), held_out or plan.dev).model_dump()
 
-    calibration = Calibration.model_validate(env.checkpoint.once("Calibration", calibrate))
+    selector = Selector.model_validate(env.checkpoint.once("Calibration", calibrate))
 
     if held_out:
         corpus, logged = corpus.including(held_out), [*logged, *plan.logged.late]
@@ -91,4 +92,4 @@ def fine_tune(setup: Setup, env: Environment) -> tuple[Network, Fitted]:
             student.train(corpus.including(logged), student.epochs)
         if ensemble:
             ensemble.train(corpus, logged, ensemble.epochs)
-    return (saved := final()), fit(saved, collate, corpus.including(logged), calibration)
+    return (saved := final()), fit(saved, collate, corpus.including(logged), selector)

@@ -157,7 +157,8 @@ def make_plan(data: Sequence[Example], dev: Sequence[Example], config: Config) -
             f"the English encoder knows too few of these words, so training takes the multilingual "
             f"{encoder}; --encoder chooses another"
         )
-    defaults = defaults_for(sum(len(row.texts) for row in rows), config.replace(encoder=encoder))
+    sentences = sum(len(row.texts) for row in rows)
+    defaults = defaults_for(sentences, bool(labels.slots), config.replace(encoder=encoder))
     config = config.replace(
         encoder=encoder, **{k: v for k, v in defaults.items() if getattr(config, k) is None}
     )

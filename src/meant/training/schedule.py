@@ -3,7 +3,7 @@
 from meant.config import BILSTM, ENGLISH_ENCODER, MULTILINGUAL_ENCODER, Config
 
 
-def defaults_for(sentences: int, config: Config) -> dict[str, float]:
+def defaults_for(sentences: int, has_slots: bool, config: Config) -> dict[str, float]:
     """Little data needs more passes and more new sentences. Much data can take more mishearing."""
 
     def epochs(for_600: int, power: float, fewest: int, most: int) -> int:
@@ -28,7 +28,9 @@ def defaults_for(sentences: int, config: Config) -> dict[str, float]:
     }
     if config.encoder == MULTILINGUAL_ENCODER and config.spoken:
         # A pass costs twice as much, so it has fewer. It has no adapter, so they hold more cues.
-        defaults |= {"epochs": min(passes, max(20, 2240 // sentences)), "frozen_layers": 0 if large else 6}
+        defaults["epochs"] = min(passes, max(20, 2240 // sentences))
+        # Its lower layers never learnt where a value ends, least of all between single characters.
+        defaults["frozen_layers"] = 0 if large or has_slots else 6
         if sentences < 200:
             defaults |= {"spoken_rate": 0.8, "batch_size": 16}
     return defaults if config.freeze_embeddings else defaults | {"frozen_layers": 0}

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
 
 from meant.model.answers import Answers
 from meant.model.ngrams import NGrams
@@ -18,7 +17,6 @@ from meant.training.fit.class_means import ClassMeans
 from meant.training.fit.ngrams import fit_ngrams, no_ngrams
 from meant.training.fit.scope import fit_near_misses
 from meant.training.fit.selector import calibrate
-from meant.training.fit.words_weight import weigh_words
 from meant.training.network.model import Network
 from meant.training.rows import Row
 
@@ -28,13 +26,6 @@ class Fitted(NamedTuple):
     ngrams: NGrams
     selector: Selector
     answers: Answers
-
-
-class Calibration(BaseModel):
-    """What the held-out rows tell, before they join the training."""
-
-    selector: Selector
-    words_weight: float = 1.0
 
 
 def _by_words(network: Network) -> bool:
@@ -53,27 +44,23 @@ def start_intents(network: Network, collate: Collator, corpus: Corpus) -> None:
         ClassMeans.measure(network, collate, corpus.rows, limit=0).start(network.intent)
 
 
-def fit(network: Network, collate: Collator, corpus: Corpus, calibration: Calibration) -> Fitted:
-    """This also moves the intent layer towards the class means, or weighs it against the profile."""
-    scope, ngrams = _fit_intents(network, collate, corpus, calibration.words_weight)
-    return Fitted(scope, ngrams, calibration.selector, fit_answers(network, collate, corpus))
+def fit(network: Network, collate: Collator, corpus: Corpus, selector: Selector) -> Fitted:
+    """This also moves the intent layer towards the class means."""
+    return Fitted(*_fit_intents(network, collate, corpus), selector, fit_answers(network, collate, corpus))
 
 
-def fit_on_unseen(network: Network, collate: Collator, corpus: Corpus, unseen: Sequence[Row]) -> Calibration:
-    """For the model as it would now be saved. The network is left as it was."""
+def fit_on_unseen(network: Network, collate: Collator, corpus: Corpus, unseen: Sequence[Row]) -> Selector:
+    """The selector for the model as it would now be saved. The network is left as it was."""
     if not corpus.plan.config.calibrate:
-        return Calibration(selector=UNCALIBRATED)
-    layer, weight = copy.deepcopy(network.intent.state_dict()), weigh_words(network, collate, unseen)
-    selector = calibrate(network, collate, corpus, *_fit_intents(network, collate, corpus, weight), unseen)
+        return UNCALIBRATED
+    layer = copy.deepcopy(network.intent.state_dict())
+    selector = calibrate(network, collate, corpus, *_fit_intents(network, collate, corpus), unseen)
     network.intent.load_state_dict(layer)
-    return Calibration(selector=selector, words_weight=weight)
+    return selector
 
 
-def _fit_intents(network: Network, collate: Collator, corpus: Corpus, weight: float) -> tuple[Scope, NGrams]:
+def _fit_intents(network: Network, collate: Collator, corpus: Corpus) -> tuple[Scope, NGrams]:
     plan, count = corpus.plan, network.intent.out_features
-    network.intent.load_state_dict(
-        {name: weight * part for name, part in network.intent.state_dict().items()}
-    )
     means = ClassMeans.measure(network, collate, corpus.rows)
     if _uses_means(network, corpus):
         means.finish(network.intent)
