@@ -46,3 +46,9 @@ def test_the_level_falls_as_more_traffic_is_out_of_scope_and_does_not_pile_up():
 def test_few_requests_and_answers_to_a_question_say_little_of_the_level():
     assert level_of(TRUE, [Evidence(5.0, distance=4, answer=1.0)] * 500, [1] * 500) == 0
     assert 0 < level_of(TRUE, [Evidence(5.0)] * 2, [1, 1]) < 0.5
+
+
+def test_however_plain_the_traffic_a_request_at_even_odds_is_not_accepted():
+    even = Selector(in_scope={"bias": 0}, intent={"bias": 100}, slots={}, out_of_scope_share=0.15)
+    level = level_of(TRUE, [Evidence(9.0)] * 5000, [1] * 5000)
+    assert 0.5 < at_level(even, level).estimate(Evidence(9.0)).overall < 0.7

@@ -20,7 +20,10 @@ _USUAL_LOG_ODDS, _MOST_FOR_FEW = 3.5, 1.1
 # A model without n-grams stands in for their score by its regression on the softmax, which is alike in all.
 _LIKE_NGRAMS = {"bias": 0.8, "softmax": 0.25}
 # Of traffic that needs no other level, and how the level follows its mean confidence.
-_USUAL_CONFIDENCE, _USUAL_SHARE, _GAIN, _MOST = 0.67, 0.15, 1.5, 2.0
+_USUAL_CONFIDENCE, _USUAL_SHARE, _GAIN = 0.67, 0.15, 1.5
+# Without labels, near misses look like plain traffic. A higher level lets in about as many of them as it
+# saves questions.
+_LEVELS = (-2.0, 0.5)
 
 
 class Case(NamedTuple):
@@ -75,7 +78,7 @@ def level_of(selector: Selector, traffic: Sequence[Evidence], counts: Sequence[f
     asked = [count * (1 - evidence.answer) for evidence, count in zip(traffic, counts, strict=True)]
     confidence = np.dot(asked, [neutral.estimate(evidence).confidence for evidence in traffic])
     mean = (confidence + _PRIOR_ROWS * _USUAL_CONFIDENCE) / (sum(asked) + _PRIOR_ROWS)
-    return round(float(np.clip(_GAIN * (logit(mean) - logit(_USUAL_CONFIDENCE)), -_MOST, _MOST)), 4)
+    return round(float(np.clip(_GAIN * (logit(mean) - logit(_USUAL_CONFIDENCE)), *_LEVELS)), 4)
 
 
 def at_level(selector: Selector, level: float) -> Selector:
