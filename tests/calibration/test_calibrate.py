@@ -73,7 +73,9 @@ def test_logs_set_the_level(parser, run, tmp_path):
         return meant.load(tmp_path / "m").model.selector.level
 
     wanted = [f"please {e.text}" for e in home()]
-    others = [f"what does {animal} weigh in {year}" for animal in ("a whale", "an ox") for year in range(40)]
+    questions = ("what does _ weigh", "tell me about _", "where can I buy _", "how old is _", "I have lost _")
+    things = product(("a", "my", "your", "this"), ("whale", "ox", "piano", "tractor"))
+    others = [question.replace("_", " ".join(thing)) for thing, question in product(things, questions)]
     assert level(wanted + others) < 0 < level(wanted)
 
 
